@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use bli::device::Vectors;
 use bli::device::cpu::{Arithmetic, Cpu, Isa};
 use bli::device::{Activation, Backend, Batch, LinkRule, PairRows, Queries, Tensor};
 use bli::job::{Job, Pool};
@@ -88,11 +89,12 @@ fn sentences(criterion: &mut Criterion) {
 fn neighbours(criterion: &mut Criterion) {
     const ROWS: usize = 4096;
     let (cpu, pool) = device(Arithmetic::F32);
-    let [source, target] =
-        [4, 5].map(|seed| SentenceVectors::from_rows(&noise(ROWS * WIDTH, seed), WIDTH, &pool).unwrap());
+    let unit_rows = |seed| SentenceVectors::from_rows(&noise(ROWS * WIDTH, seed), WIDTH, &pool, &Default::default());
+    let sides = [4, 5].map(|seed| unit_rows(seed).unwrap().block(0..ROWS).unwrap().into_owned());
     // The search drives the pool from outside.
     time(criterion, &Pool::new(1).unwrap(), "neighbours", ROWS * ROWS * WIDTH, || {
-        cpu.neighbours(source.view(), target.view(), 4, &Job::default()).unwrap()
+        let [source, target] = sides.each_ref().map(|values| Vectors { values, width: WIDTH });
+        cpu.neighbours(source, target, 4, &Job::default()).unwrap()
     });
 }
 

@@ -65,6 +65,13 @@ typedef struct bli_model bli_model;
 typedef struct bli_pairs bli_pairs;
 
 /**
+ * One share of a stage's result: a block's vectors or neighbours, a shard's links, or counts. Its bytes carry a format
+ * version and a checksum, and can go to another machine. With the same model, options and kind of device throughout,
+ * any division into blocks and shards gives the lexicon of bli_model_induce.
+ */
+typedef struct bli_part bli_part;
+
+/**
  * Sentences: one side, or two.
  */
 typedef struct bli_text bli_text;
@@ -247,6 +254,15 @@ typedef struct bli_options {
    * The most tokens of a translation. The default is the translator's, or else 16 more than thrice the source's.
    */
   uint64_t max_length;
+  /**
+   * Mining: search approximately, in the index of this FAISS factory string, which ends in NUL. It needs a libbli
+   * that was built with FAISS.
+   */
+  const char *index;
+  /**
+   * Such as "nprobe=16".
+   */
+  const char *index_parameters;
 } bli_options;
 
 /**
@@ -261,7 +277,7 @@ typedef uint32_t bli_stage;
 typedef int32_t (*bli_progress)(void *user_data, bli_stage stage, uint64_t done, uint64_t total);
 
 /**
- * How one call reports and stops.
+ * How one call reports and stops, and the room that it has.
  */
 typedef struct bli_call_options {
   size_t struct_size;
@@ -271,6 +287,15 @@ typedef struct bli_call_options {
    * Must outlive the call.
    */
   const struct bli_cancel *cancel;
+  /**
+   * Bytes that the call and its model may hold, beside the caller's arrays and the copy of the result. More goes to
+   * scratch files, and what cannot is refused. The default aims at three quarters of the machine's or cgroup's memory.
+   */
+  uint64_t memory_limit;
+  /**
+   * A folder, ending in NUL, that keeps finished work so that a repeated call resumes. One call uses it at a time.
+   */
+  const char *work_dir;
 } bli_call_options;
 
 /**
@@ -413,6 +438,11 @@ typedef struct bli_model_options {
  * Iterations of mapping word vectors.
  */
 #define BLI_STAGE_MAP 10
+
+/**
+ * Vectors added to an approximate index, or looked up in it.
+ */
+#define BLI_STAGE_INDEX 11
 
 /**
  * By the file's extension or first bytes.
@@ -1005,6 +1035,118 @@ bli_status bli_model_embed(const struct bli_model *model,
  * Joins the model's threads. No call on it may be running.
  */
 void bli_model_free(struct bli_model *model);
+
+/**
+ * A part from what bli_part_bytes gave.
+ */
+bli_status bli_part_new(const uint8_t *bytes, size_t length, struct bli_part **out, struct bli_error **error);
+
+bli_status bli_part_bytes(const struct bli_part *part, const uint8_t **bytes, size_t *length);
+
+void bli_part_free(struct bli_part *part);
+
+/**
+ * Tells whether a corpus is in paragraphs; if either is, bli_model_induce splits both into sentences. It looks at
+ * lines 0, s, 2s and so on, where s is `count` / 1000 rounded up, so those alone give the same answer.
+ */
+bli_status bli_text_has_paragraphs(const char *utf8,
+                                   const size_t *offsets,
+                                   size_t count,
+                                   uint32_t *answer,
+                                   struct bli_error **error);
+
+/**
+ * The sentences that bli_model_induce finds in these lines, without blank ones, as the side BLI_SOURCE, and each one's
+ * key as BLI_TARGET. Of sentences with the same key it keeps the first. Those, in order, are their side's rows.
+ */
+bli_status bli_text_sentences(const char *utf8,
+                              const size_t *offsets,
+                              size_t count,
+                              uint32_t has_paragraphs,
+                              struct bli_text **out,
+                              struct bli_error **error);
+
+/**
+ * The f16 vectors of a block: at least one row of a side, from `first_row` on.
+ */
+bli_status bli_model_embed_part(const struct bli_model *model,
+                                const char *utf8,
+                                const size_t *offsets,
+                                size_t count,
+                                bli_side side,
+                                size_t first_row,
+                                const struct bli_call_options *call,
+                                struct bli_part **out,
+                                struct bli_error **error);
+
+/**
+ * The neighbours of each block's rows in the other block.
+ */
+bli_status bli_model_search_parts(const struct bli_model *model,
+                                  const struct bli_part *source,
+                                  const struct bli_part *target,
+                                  const struct bli_options *options,
+                                  const struct bli_call_options *call,
+                                  struct bli_part **of_source,
+                                  struct bli_part **of_target,
+                                  struct bli_error **error);
+
+/**
+ * Merges neighbours of one block, or counts of one round, in any order and grouping.
+ */
+bli_status bli_parts_merge(const struct bli_part *const *parts,
+                           size_t count,
+                           const struct bli_call_options *call,
+                           struct bli_part **out,
+                           struct bli_error **error);
+
+/**
+ * The mined pairs of rows, from the neighbours of every block of both sides, each merged over all blocks of the other
+ * side. The model may be NULL.
+ */
+bli_status bli_model_mine_parts(const struct bli_model *model,
+                                const struct bli_part *const *parts,
+                                size_t count,
+                                const struct bli_options *options,
+                                const struct bli_call_options *call,
+                                struct bli_pairs **out,
+                                struct bli_error **error);
+
+/**
+ * The words and links of a shard of sentence pairs. An aligner that learns from the corpus must be trained already.
+ */
+bli_status bli_model_align_part(const struct bli_model *model,
+                                const char *source_utf8,
+                                const size_t *source_offsets,
+                                const char *target_utf8,
+                                const size_t *target_offsets,
+                                size_t count,
+                                bli_words words,
+                                const struct bli_options *options,
+                                const struct bli_call_options *call,
+                                struct bli_part **out,
+                                struct bli_error **error);
+
+/**
+ * Counts a shard's links, in two rounds. In the first, `first_round` is NULL. In the second it is the merge of all
+ * shards' first counts, which tells the pairs of words whose co-occurrence matters.
+ */
+bli_status bli_part_count(const struct bli_part *links,
+                          const struct bli_part *first_round,
+                          const struct bli_options *options,
+                          const struct bli_call_options *call,
+                          struct bli_part **out,
+                          struct bli_error **error);
+
+/**
+ * The lexicon, from the merge of all shards' second counts. It can have no terms, examples or lexical tables.
+ */
+bli_status bli_model_lexicon_from_part(const struct bli_model *model,
+                                       const struct bli_part *counts,
+                                       const struct bli_options *options,
+                                       const struct bli_call_options *call,
+                                       struct bli_lexicon **out,
+                                       struct bli_error **error);
 
 /**
  * The library's version, such as "0.1.0". The text is static.

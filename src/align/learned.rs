@@ -5,7 +5,7 @@ use super::attach::joins_like_with_like;
 use super::encoder::{EncoderAligner, word_links};
 use super::units::Units;
 use super::{AlignOptions, Alignment, Level};
-use crate::counts::{Counts, PairTable, WordCorpus};
+use crate::counts::{CountedPair, PairCounts, PairTable, TRAINING, WordCorpus, link_counts};
 use crate::device::LinkRule;
 use crate::device::cpu::Grid;
 use crate::error::{Error, Result, try_filled};
@@ -87,19 +87,18 @@ impl Statistics {
     fn gather(corpus: &WordCorpus, evidence: &[&Evidence], encoder: &EncoderAligner, job: &Job) -> Result<Self> {
         job.begin(Stage::Count, corpus.len() as u64)?;
         let table = PairTable::of_cooccurrences(corpus, encoder.model.device().pool(), job)?;
-        let (mut together, mut linked) = (try_filled(0u64, table.pairs.len())?, Counts::default());
+        let mut counts = try_filled(PairCounts::default(), table.pairs.len())?;
         for (index, evidence) in evidence.iter().enumerate() {
-            table.slots(corpus.pair(index)).into_iter().for_each(|slot| together[slot as usize] += 1);
-            linked.add_links(corpus.pair(index), &evidence.argmax);
+            table.slots(corpus.pair(index)).into_iter().for_each(|slot| counts[slot as usize].together += 1);
+            for CountedPair { words, counts: added } in link_counts(corpus.pair(index), &evidence.argmax) {
+                counts[table.slot(words[0], words[1]) as usize] += added;
+            }
             job.advance(1)?;
         }
-        let counts_of = |(&[source, target], together): (&[u32; 2], u64)| {
-            let linked = linked.pairs.get(&(source, target)).copied().unwrap_or_default();
-            [linked.one_to_one as f32, linked.linked as f32, together as f32]
-        };
-        let counts = table.pairs.iter().zip(together).map(counts_of).collect();
+        let counts =
+            counts.iter().map(|pair| [pair.one_to_one, pair.linked, pair.together].map(|count| count as f32)).collect();
         let frequencies =
-            corpus.vocabularies.each_ref().map(|side| side.words.iter().map(|word| word.frequency() as f32).collect());
+            corpus.vocabularies.each_ref().map(|side| side.words().map(|word| word.frequency() as f32).collect());
         Ok(Self { table, counts, frequencies })
     }
 
@@ -144,10 +143,11 @@ impl LearnedAligner {
         job: &Job,
         mut consume: impl FnMut(Pair<'a>, Result<Alignment>) -> Result<()>,
     ) -> Result<Self> {
-        let (mut corpus, mut all) = (WordCorpus::default(), Vec::new());
+        let (mut corpus, mut all) = (WordCorpus::new(job.memory()), Vec::new());
         let finish = |_: &Pair, sides: [Units; 2], found: Compared| Evidence::new(sides, &found.matrix);
         encoder.run(pairs, total, job, finish, |pair, evidence| {
             evidence.iter().try_for_each(|evidence| corpus.push(texts(&pair), &evidence.words))?;
+            job.memory().charge(evidence.as_ref().map_or(0, |held| size_of_val(&held.similarities[..])), TRAINING)?;
             all.try_reserve(1)?;
             all.push((pair, evidence));
             Ok(())

@@ -5,6 +5,7 @@ mod encoder;
 pub mod fast_align;
 mod learned;
 mod options;
+mod pieces;
 mod project;
 mod units;
 
@@ -16,14 +17,18 @@ pub use fast_align::{Symmetrization, symmetrize};
 use learned::LearnedAligner;
 pub use options::{AlignOptions, Level, Method};
 
+use crate::counts::TRAINING;
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool};
 use crate::model::{Engine, MAX_SUBWORDS};
 use crate::stored::Stored;
-use crate::text::{Link, Pair, Ragged, Sentence, Span, Words};
+use crate::text::{Link, Pair, Ragged, Sentence, Span, Words, pair_bytes};
+
+/// What a pair takes in memory with its words and links, for each byte of its text.
+const HELD_BYTES: usize = 8;
 
 /// One pair's words and links.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Alignment {
     pub words: [Vec<Span>; 2],
     /// Sorted. A word that the tokenizer drops keeps its index and has no link.
@@ -88,6 +93,27 @@ impl<'m> Aligner<'m> {
     /// is the number of pairs for progress reports, or zero. A method that has to be trained first reads all pairs
     /// before it hands any on, and returns what it learned.
     pub fn align<'a>(
+        &self,
+        pairs: impl Iterator<Item = Result<Pair<'a>>>,
+        total: usize,
+        job: &Job,
+        consume: impl FnMut(Pair<'a>, Result<Alignment>) -> Result<()>,
+    ) -> Result<Option<Arc<TrainedAligner>>> {
+        let held = |pair: &Pair| {
+            if self.options.must_train() {
+                job.memory().charge(HELD_BYTES * pair_bytes(pair), TRAINING)
+            } else {
+                Ok(())
+            }
+        };
+        let pairs = pairs.map(|pair| pair.and_then(|pair| held(&pair).map(|()| pair)));
+        match job.folder() {
+            Some(folder) => self.align_in_pieces(pairs, total, (folder, job), consume),
+            None => self.align_now(pairs, total, job, consume),
+        }
+    }
+
+    fn align_now<'a>(
         &self,
         pairs: impl Iterator<Item = Result<Pair<'a>>>,
         total: usize,

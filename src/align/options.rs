@@ -66,6 +66,11 @@ pub struct AlignOptions {
 }
 
 impl AlignOptions {
+    /// Whether the method has to learn from the whole corpus first.
+    pub fn must_train(&self) -> bool {
+        self.method.is_trained() && self.trained.is_none()
+    }
+
     /// The checks that need no model. An option that the method would ignore is refused.
     pub fn check(&self) -> Result<()> {
         use Method::*;

@@ -1,6 +1,5 @@
 //! The subwords or words of one side that are compared, and the encoder rows that each comes from.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Level, check_word_count};
@@ -14,20 +13,19 @@ pub struct Units<'a> {
     pub owners: Vec<u32>,
     /// Each unit's subwords.
     ranges: Vec<Range<usize>>,
-    tokens: Cow<'a, [Token]>,
+    tokens: Vec<Token>,
     frame: &'a Frame,
     /// The subwords that the encoder sees at once.
     window: usize,
 }
 
 impl<'a> Units<'a> {
-    pub fn find(model: &'a Model, sentence: &'a Sentence, side: usize, level: Level) -> Result<Self> {
-        let Sentence { text, words, tokens } = sentence;
+    pub fn find(model: &'a Model, sentence: &Sentence, side: usize, level: Level) -> Result<Self> {
+        let Sentence { text, words } = sentence;
         let given = matches!(words, Words::Given(_)).then(|| words.spans(text)).transpose()?;
-        let tokens: Cow<[Token]> = match (tokens, &given) {
-            (Some(tokens), _) => Cow::Borrowed(tokens),
-            (None, Some(spans)) => model.tokenizer.tokenize_words(text, spans.iter().copied(), MAX_SUBWORDS)?.into(),
-            (None, None) => model.tokenizer.tokenize(text, MAX_SUBWORDS)?.into(),
+        let tokens = match &given {
+            Some(spans) => model.tokenizer.tokenize_words(text, spans.iter().copied(), MAX_SUBWORDS)?,
+            None => model.tokenizer.tokenize(text, MAX_SUBWORDS)?,
         };
         if tokens.len() > MAX_SUBWORDS {
             return Err(Error::limit(format!("more than {MAX_SUBWORDS} subwords, the most that can be aligned")));

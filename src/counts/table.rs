@@ -11,6 +11,11 @@ use crate::text::Span;
 /// The id of a word, or the slot of a pair, that the table lacks. Used as an index, it finds nothing.
 pub const UNKNOWN: u32 = u32::MAX;
 
+/// What asks for the memory of a corpus that is held whole.
+pub const TRAINING: &str = "training the aligner on all these pairs (a sample would do)";
+/// A slot, and the figures that an aligner has for it while it trains.
+const TRAINED_PAIR_BYTES: usize = 64;
+
 const WORD_ARRAYS: [&str; 2] = ["source words", "target words"];
 
 #[derive(Debug)]
@@ -25,7 +30,7 @@ pub struct PairTable {
 impl PairTable {
     /// Every two words that share a sentence pair. Words have the corpus's ids.
     pub fn of_cooccurrences(corpus: &WordCorpus, pool: &Pool, job: &Job) -> Result<Self> {
-        let (shards, sources) = (4 * pool.threads() as u32, corpus.vocabularies[0].words.len());
+        let (shards, sources) = (16 * pool.threads() as u32, corpus.vocabularies[0].words().len());
         let mut rows: Vec<Vec<u32>> = vec![Vec::new(); sources];
         pool.run(
             job,
@@ -47,6 +52,8 @@ impl PairTable {
                 partners.into_iter().map(sorted).collect::<Result<Vec<_>>>()
             },
             |found| {
+                let pairs: usize = found.iter().map(|(_, targets)| targets.len()).sum();
+                job.memory().charge(pairs * TRAINED_PAIR_BYTES, TRAINING)?;
                 found.into_iter().for_each(|(source, targets)| rows[source as usize] = targets);
                 Ok(())
             },
@@ -58,7 +65,7 @@ impl PairTable {
                 stop.check()?;
                 pairs.extend(targets.into_iter().map(|target| [source, target]));
             }
-            let words = corpus.vocabularies.each_ref().map(|side| side.words.iter().map(|word| word.folded.clone()));
+            let words = corpus.vocabularies.each_ref().map(|side| side.words().map(|word| word.folded().into()));
             Self::new(words.map(|words| words.zip(0..).collect()), pairs, stop)
         })
     }

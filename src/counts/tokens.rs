@@ -2,45 +2,13 @@
 
 use foldhash::HashMap;
 
+use super::Names;
 use crate::error::Result;
 use crate::job::{Job, Pool, Stage};
 use crate::text::{Ragged, Words, fold, spelling, split_at_spaces};
 
 /// Lines in one task.
 const CHUNK: usize = 2048;
-
-/// Numbers strings in the order that they come.
-#[derive(Clone, Debug, Default)]
-pub struct Names {
-    names: Vec<Box<str>>,
-    ids: HashMap<Box<str>, u32>,
-}
-
-impl Names {
-    pub fn add(&mut self, name: &str) -> u32 {
-        self.id(name).unwrap_or_else(|| {
-            self.ids.insert(name.into(), self.names.len() as u32);
-            self.names.push(name.into());
-            self.names.len() as u32 - 1
-        })
-    }
-
-    pub fn id(&self, name: &str) -> Option<u32> {
-        self.ids.get(name).copied()
-    }
-
-    pub fn name(&self, id: u32) -> &str {
-        &self.names[id as usize]
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.names.iter().map(|name| &**name)
-    }
-
-    pub fn joined(&self, ids: &[u32]) -> String {
-        Vec::from_iter(ids.iter().map(|&id| self.name(id))).join(" ")
-    }
-}
 
 /// Raw text is split by Unicode's rules and folded. Tokenised text is taken as it is.
 pub fn tokens_of(line: &str, is_tokenised: bool) -> Vec<String> {
@@ -67,8 +35,7 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn of(lines: &[&str], is_tokenised: bool, pool: &Pool, job: &Job) -> Result<Self> {
-        let (mut forms, mut counts, mut sentences, mut ids) =
-            (Names::default(), Vec::<u64>::new(), Ragged::default(), Vec::new());
+        let (mut forms, mut counts, mut sentences) = (Names::default(), Vec::<u64>::new(), Ragged::default());
         job.begin(Stage::Count, lines.len() as u64)?;
         pool.run(
             job,
@@ -76,8 +43,7 @@ impl Tokens {
             |chunk, _| Ok(Vec::from_iter(chunk.iter().map(|line| written(line, is_tokenised)))),
             |chunk| {
                 for words in &chunk {
-                    ids.clear();
-                    ids.extend(words.iter().map(|word| forms.add(word)));
+                    let ids = forms.add_all(words)?;
                     counts.resize(forms.iter().len(), 0);
                     ids.iter().for_each(|&id| counts[id as usize] += 1);
                     sentences.push(&ids)?;
@@ -95,11 +61,11 @@ impl Tokens {
         order.sort_unstable_by_key(|&(key, (total, _))| (std::cmp::Reverse(total), key));
         let mut tokens = Self::default();
         for (key, (total, (_, form))) in order {
-            tokens.names.add(key);
+            tokens.names.add(key)?;
             tokens.counts.push(total);
             tokens.spellings.push(spelling(form).into());
         }
-        let renumbered: Vec<u32> = keys.iter().map(|key| tokens.names.add(key)).collect();
+        let renumbered = tokens.names.add_all(&keys)?;
         sentences.values_mut().iter_mut().for_each(|id| *id = renumbered[*id as usize]);
         Ok(Self { sentences, ..tokens })
     }

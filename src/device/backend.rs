@@ -10,6 +10,7 @@ use super::decoding::Placed;
 use super::{Margin, Neighbour, Neighbours, Tensor, Vectors};
 use crate::error::Result;
 use crate::job::Job;
+use crate::storage::Array;
 use crate::text::Link;
 
 /// Sentences packed end to end, without padding. None is empty.
@@ -218,5 +219,5 @@ pub trait Backend: Send + Sync + 'static {
     fn neighbours(&self, source: Vectors, target: Vectors, k: usize, job: &Job) -> Result<[Neighbours; 2]>;
     /// For each source and then each target, the neighbour with the best margin, and that margin as its score.
     /// Of equal margins the lowest index wins.
-    fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Vec<Neighbour>; 2]>;
+    fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Array<Neighbour>; 2]>;
 }

@@ -120,8 +120,8 @@ fn search<B: Backend>(device: &B) -> Result<Outputs> {
     let (source, target) = halves.split_at(17 * WIDTH);
     let [source, target] = [source, target].map(|values| Vectors { values, width: WIDTH });
     let found = device.neighbours(source, target, 3, &Job::default())?;
-    let best = device.margins(&found, Margin::Ratio)?.concat();
-    let lists = found.map(|side| side.lists).concat();
+    let best = device.margins(&found, Margin::Ratio)?.map(|side| side.to_vec()).concat();
+    let lists = found.map(|side| side.lists.to_vec()).concat();
     let numbers = |list: Vec<super::Neighbour>| list.iter().flat_map(|one| [one.index as f32, one.score]).collect();
     Ok(vec![("neighbours", numbers(lists)), ("margins", numbers(best))])
 }

@@ -5,6 +5,7 @@ pub mod check;
 pub mod cpu;
 pub mod cuda;
 pub mod decoding;
+pub(crate) mod faiss;
 mod neighbours;
 mod open;
 mod tensor;

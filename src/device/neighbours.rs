@@ -2,6 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use half::f16;
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::job::Pool;
+use crate::storage::{Array, Memory};
 
 /// The most neighbours that a search keeps per row.
 pub const MAX_NEIGHBOURS: usize = 64;
@@ -46,23 +51,51 @@ impl Neighbour {
             list[place] = self;
         }
     }
+
+    /// The same, unless the list has it already.
+    pub fn offer_once(self, list: &mut [Self]) {
+        if list.last().is_some_and(|&last| self.beats(last)) && list.iter().all(|held| held.index != self.index) {
+            self.offer_to(list);
+        }
+    }
 }
 
 /// `k` neighbours per row, best first, and of equal scores the lowest index first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Neighbours {
     pub k: usize,
-    pub lists: Vec<Neighbour>,
+    pub lists: Array<Neighbour>,
 }
 
 impl Neighbours {
+    pub fn unfilled(rows: usize, k: usize, memory: &Memory) -> Result<Self> {
+        Array::filled(Neighbour::NONE, rows * k, memory).map(|lists| Self { k, lists })
+    }
+
+    /// Takes in what a search of one block found for the rows from `first_row` on. Its indices count from `first_index`.
+    pub fn merge(&mut self, first_row: usize, found: &Self, first_index: usize, pool: &Pool) {
+        let rows =
+            self.lists[first_row * self.k..].par_chunks_exact_mut(self.k).zip(found.lists.par_chunks_exact(found.k));
+        pool.install(|| {
+            rows.for_each(|(list, found)| {
+                for new in found.iter().filter(|&&new| new != Neighbour::NONE) {
+                    Neighbour { index: new.index + first_index as u32, ..*new }.offer_once(list);
+                }
+            });
+        });
+    }
+
+    pub fn row_mut(&mut self, row: usize) -> &mut [Neighbour] {
+        &mut self.lists[row * self.k..][..self.k]
+    }
+
     pub fn rows(&self) -> std::slice::ChunksExact<'_, Neighbour> {
         self.lists.chunks_exact(self.k)
     }
 
     /// Each row's mean score, summed best first.
-    pub fn means(&self) -> Vec<f32> {
-        self.rows().map(|list| list.iter().map(|neighbour| neighbour.score).sum::<f32>() / self.k as f32).collect()
+    pub fn means(&self) -> impl Iterator<Item = f32> {
+        self.rows().map(|list| list.iter().map(|neighbour| neighbour.score).sum::<f32>() / self.k as f32)
     }
 }
 

@@ -8,6 +8,7 @@ use super::cuda::Cuda;
 use super::{Backend, Margin, Neighbour, Neighbours, Vectors};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
+use crate::storage::{Array, Key};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DeviceChoice {
@@ -115,6 +116,32 @@ impl Device {
         }
     }
 
+    /// Devices with the same key give the same bytes.
+    pub(crate) fn key(&self) -> Key {
+        match &self.backend {
+            AnyBackend::Cpu(cpu) => Key::default().and(self.isa.name()).and_options(&cpu.arithmetic()),
+            AnyBackend::Cuda(cuda) => Key::default().and(&*cuda.name()),
+        }
+    }
+
+    /// The most rows of a side that one search should take, which is seconds of work, and the host's bytes that it
+    /// needs for each of their values.
+    pub(crate) fn search_blocks(&self) -> (usize, usize) {
+        match self.backend {
+            AnyBackend::Cpu(_) => (1 << 16, size_of::<i8>()),
+            AnyBackend::Cuda(_) => (1 << 22, 0),
+        }
+    }
+
+    /// The host's bytes for each weight of a loaded layer.
+    pub(crate) fn weight_bytes(&self) -> usize {
+        match &self.backend {
+            AnyBackend::Cpu(cpu) if cpu.arithmetic() == Arithmetic::Int8 => size_of::<i8>(),
+            AnyBackend::Cpu(_) => size_of::<f32>(),
+            AnyBackend::Cuda(_) => 0,
+        }
+    }
+
     pub fn pool(&self) -> &Pool {
         &self.pool
     }
@@ -129,7 +156,7 @@ impl Device {
     }
 
     /// See [`Backend::margins`].
-    pub fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Vec<Neighbour>; 2]> {
+    pub fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Array<Neighbour>; 2]> {
         match &self.backend {
             AnyBackend::Cpu(cpu) => cpu.margins(neighbours, margin),
             AnyBackend::Cuda(cuda) => cuda.margins(neighbours, margin),

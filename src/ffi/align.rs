@@ -58,7 +58,7 @@ pub struct bli_alignments {
 pub(super) fn pairs<'a>(
     [source, target]: [Vec<&'a str>; 2],
     words: bli_words,
-) -> Result<impl Iterator<Item = Pair<'a>>> {
+) -> Result<impl ExactSizeIterator<Item = Pair<'a>>> {
     let raw = choice(words, &[true, false], "words")?;
     let sentence = move |text| Sentence::new(text, if raw { Words::Raw } else { Words::Spaces });
     Ok(source.into_iter().zip(target).map(move |(source, target)| [sentence(source), sentence(target)]))
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn bli_model_align_words(
     unsafe { guard(error, || create(out, run)) }
 }
 
-unsafe fn give_lists<T: Clone>(lists: &Ragged<T>, values: *mut *const T, offsets: *mut *const usize) {
+unsafe fn give_lists<T: Copy>(lists: &Ragged<T>, values: *mut *const T, offsets: *mut *const usize) {
     unsafe {
         give_array(values, lists.values());
         give_array(offsets, lists.offsets());

@@ -1,9 +1,10 @@
 //! Progress and cancellation.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::arguments::{create, free, handle, sized};
+use super::arguments::{create, free, handle, label, sized};
 use super::status::{bli_status, guard_quietly};
 use crate::error::Result;
 use crate::job::{Job, Progress, Stage};
@@ -30,6 +31,8 @@ pub const BLI_STAGE_RANK: bli_stage = 8;
 pub const BLI_STAGE_TRANSLATE: bli_stage = 9;
 /// Iterations of mapping word vectors.
 pub const BLI_STAGE_MAP: bli_stage = 10;
+/// Vectors added to an approximate index, or looked up in it.
+pub const BLI_STAGE_INDEX: bli_stage = 11;
 
 /// Called on the calling thread, with no lock held, as work advances and about ten times a second in between. `total`
 /// is 0 where it is not known. Return nonzero to cancel. It must not throw or `longjmp`.
@@ -40,7 +43,7 @@ pub type bli_progress =
 #[derive(Default)]
 pub struct bli_cancel(AtomicBool);
 
-/// How one call reports and stops.
+/// How one call reports and stops, and the room that it has.
 #[repr(C)]
 pub struct bli_call_options {
     pub struct_size: usize,
@@ -48,14 +51,21 @@ pub struct bli_call_options {
     pub user_data: *mut c_void,
     /// Must outlive the call.
     pub cancel: *const bli_cancel,
+    /// Bytes that the call and its model may hold, beside the caller's arrays and the copy of the result. More goes to
+    /// scratch files, and what cannot is refused. The default aims at three quarters of the machine's or cgroup's memory.
+    pub memory_limit: u64,
+    /// A folder, ending in NUL, that keeps finished work so that a repeated call resumes. One call uses it at a time.
+    pub work_dir: *const c_char,
 }
 
-// SAFETY: all zeros is a size, no function and two null pointers.
+// SAFETY: all zeros is numbers, no function and null pointers.
 unsafe impl bytemuck::Zeroable for bli_call_options {}
 
 pub(super) unsafe fn job<'a>(call: *const bli_call_options) -> Result<Job<'a>> {
-    let bli_call_options { progress, user_data, cancel, .. } = unsafe { sized(call, "call") }?;
-    let mut job = Job::default();
+    let bli_call_options { progress, user_data, cancel, memory_limit, work_dir, .. } = unsafe { sized(call, "call") }?;
+    let folder = unsafe { label(work_dir, "work_dir") }?;
+    let mut job =
+        Job::default().with_room((memory_limit != 0).then_some(memory_limit), folder.as_deref().map(Path::new))?;
     if let Some(cancel) = unsafe { cancel.as_ref() } {
         job = job.with_cancel(&cancel.0);
     }
@@ -72,6 +82,7 @@ pub(super) unsafe fn job<'a>(call: *const bli_call_options) -> Result<Job<'a>> {
                 Stage::Rank => BLI_STAGE_RANK,
                 Stage::Translate => BLI_STAGE_TRANSLATE,
                 Stage::Map => BLI_STAGE_MAP,
+                Stage::Index => BLI_STAGE_INDEX,
             };
             unsafe { report(user_data, stage, done, total) == 0 }
         });

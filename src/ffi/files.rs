@@ -13,6 +13,7 @@ use crate::formats::lines::TextFile;
 use crate::formats::output::OutputFile;
 use crate::formats::source::{Reading, encoding_named};
 use crate::induce::Induced;
+use crate::storage::Memory;
 use crate::text::Sentences;
 
 /// The format of a file of sentence pairs.
@@ -94,7 +95,7 @@ pub unsafe extern "C" fn bli_text_load(
 ) -> bli_status {
     let load = || {
         let (file, _) = unsafe { file(path, path_length, options) }?;
-        Ok(bli_text::new(vec![file.read_corpus()?.sentences], &file))
+        Ok(bli_text::new(vec![file.read_corpus(&Memory::default())?.sentences], &file))
     };
     unsafe { guard(error, || create(out, load)) }
 }
@@ -110,7 +111,7 @@ pub unsafe extern "C" fn bli_text_load_pairs(
 ) -> bli_status {
     let load = || {
         let (file, format) = unsafe { file(path, path_length, options) }?;
-        Ok(bli_text::new(Bitext::new(file.clone(), None, format).read_sides()?.into(), &file))
+        Ok(bli_text::new(Bitext::new(file.clone(), None, format).read_sides(&Memory::default())?.into(), &file))
     };
     unsafe { guard(error, || create(out, load)) }
 }
@@ -127,9 +128,9 @@ pub unsafe extern "C" fn bli_text_get(
 ) -> bli_status {
     guard_quietly(|| unsafe {
         let text = handle(text, "text")?;
-        let sentences = text.sides.get(side as usize).ok_or_else(|| Error::argument("no such side"))?;
-        give(count, sentences.offsets().len() - 1);
-        give_array(utf8.cast(), sentences.text().as_bytes());
+        let sentences = text.sides.get(side as usize).ok_or_else(|| Error::argument("no such side"))?.bytes();
+        give(count, sentences.len());
+        give_array(utf8.cast(), sentences.values());
         give_array(offsets, sentences.offsets());
         give(malformed, text.malformed);
         Ok(())

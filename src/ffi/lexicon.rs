@@ -139,15 +139,14 @@ pub unsafe extern "C" fn bli_model_lexicon_from_links(
             texts(source_utf8, source_offsets, count, "source")?,
             texts(target_utf8, target_offsets, count, "target")?,
         ];
-        let mut linked = LinkedBitext::new(&options::read(options)?.lexicon);
+        let job = job(call)?;
+        let mut linked = LinkedBitext::new(&options::read(options)?.lexicon, job.memory());
         for (item, (pair, links)) in pairs(sides, words)?.zip(lists(links, link_offsets, count, "links")?).enumerate() {
             linked
                 .push(&pair, bytemuck::cast_slice(links).to_vec())
                 .map_err(|error| error.at(format_args!("pair {item}")))?;
         }
-        bli_lexicon::new(with_engine(model, options, |engine, options| {
-            linked.lexicon(&options.lexicon, engine, &job(call)?)
-        })?)
+        bli_lexicon::new(with_engine(model, options, |engine, options| linked.lexicon(&options.lexicon, engine, &job))?)
     };
     unsafe { guard(error, || create(out, run)) }
 }
@@ -223,8 +222,8 @@ pub unsafe extern "C" fn bli_lexicon_words(
     offsets: *mut *const usize,
 ) -> bli_status {
     guard_quietly(|| unsafe {
-        let words = choice(side, &handle(lexicon, "lexicon")?.words.each_ref(), "side")?;
-        give_array(utf8.cast(), words.text().as_bytes());
+        let words = choice(side, &handle(lexicon, "lexicon")?.words.each_ref(), "side")?.bytes();
+        give_array(utf8.cast(), words.values());
         give_array(offsets, words.offsets());
         Ok(())
     })

@@ -67,7 +67,7 @@ pub unsafe extern "C" fn bli_model_mine_vectors(
         let (device, options, job) = (handle(model, "model")?.model.device(), options::read(options)?.mine, job(call)?);
         let side = |values, count, name| {
             let values = array(values, product(count, dimension)?, name)?;
-            SentenceVectors::from_rows(values, dimension, device.pool()).map_err(|error| error.at(name))
+            SentenceVectors::from_rows(values, dimension, device.pool(), job.memory()).map_err(|error| error.at(name))
         };
         let (source, target) = (side(source, source_count, "source")?, side(target, target_count, "target")?);
         Ok(mine_vectors(device, [&source, &target], &options, &job)?.into())

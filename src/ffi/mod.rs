@@ -10,6 +10,7 @@ pub mod lexicon;
 pub mod mine;
 pub mod model;
 pub mod options;
+pub mod parts;
 pub mod status;
 pub mod trained;
 pub mod translate;

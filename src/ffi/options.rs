@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::arguments::{choice, languages, sized};
+use super::arguments::{choice, label, languages, sized};
 use super::lexicon::bli_lexicon;
 use super::model::bli_model;
 use super::trained::{bli_filter, bli_trained_aligner};
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::induce::{GenerateOptions, InduceOptions, Preset, Route, VectorOptions};
 use crate::job::Pool;
 use crate::lexicon::{LexiconOptions, Tables};
-use crate::mine::{MineOptions, Retrieval};
+use crate::mine::{IndexOptions, MineOptions, Retrieval};
 use crate::model::{Engine, Search};
 use crate::vectors::JointMethod;
 
@@ -168,6 +168,12 @@ pub struct bli_options {
     pub top_p: f32,
     /// The most tokens of a translation. The default is the translator's, or else 16 more than thrice the source's.
     pub max_length: u64,
+
+    /// Mining: search approximately, in the index of this FAISS factory string, which ends in NUL. It needs a libbli
+    /// that was built with FAISS.
+    pub index: *const c_char,
+    /// Such as "nprobe=16".
+    pub index_parameters: *const c_char,
 }
 
 // SAFETY: all zeros is numbers and null pointers.
@@ -211,9 +217,19 @@ pub(super) unsafe fn read(options: *const bli_options) -> Result<InduceOptions> 
         &[Route::Mine, Route::Generate, Route::Both, Route::Map, Route::Joint, Route::Joint],
         "method",
     )?;
+    let (factory, parameters) =
+        unsafe { (label(given.index, "index")?, label(given.index_parameters, "index_parameters")?) };
+    let index = factory.map(|factory| IndexOptions { factory, parameters });
     let joint = if given.method == BLI_METHOD_JOINT_SENTID { JointMethod::Sentid } else { JointMethod::Bivec };
     let vectors = VectorOptions { joint, ..preset.vectors }.with_seed(given.random_seed);
-    Ok(InduceOptions { route, vectors, generate, mine: mine_options(&given, preset.mine)?, align, lexicon })
+    Ok(InduceOptions {
+        route,
+        vectors,
+        generate,
+        mine: mine_options(&given, MineOptions { index, ..preset.mine })?,
+        align,
+        lexicon,
+    })
 }
 
 fn unless_zero(value: f32) -> Option<f32> {
@@ -228,6 +244,7 @@ fn mine_options(given: &bli_options, preset: MineOptions) -> Result<MineOptions>
         retrieval: choice(given.retrieval, &[Max, Intersect, Forward, Backward], "retrieval")?,
         threshold: (given.has_threshold != 0).then_some(given.threshold).or(preset.threshold),
         share: unless_zero(given.keep_share).or(preset.share),
+        index: preset.index,
     };
     options.check().map(|()| options)
 }

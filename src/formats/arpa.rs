@@ -49,11 +49,9 @@ pub fn read(file: &TextFile, names: &mut Names) -> Result<LanguageModel> {
             }
             ([probability, rest @ ..], Some(model)) => {
                 match (number(probability), rest.get(order).map_or(Some(0.0), |backoff| number(backoff))) {
-                    (Some(probability), Some(backoff)) if (order..=order + 1).contains(&rest.len()) => model.insert(
-                        &Vec::from_iter(rest[..order].iter().map(|word| names.add(word))),
-                        probability,
-                        backoff,
-                    ),
+                    (Some(probability), Some(backoff)) if (order..=order + 1).contains(&rest.len()) => {
+                        model.insert(&names.add_all(&rest[..order])?, probability, backoff)
+                    }
                     _ => Err(Error::input(format!("expected a log probability, {order} words and perhaps a back-off"))),
                 }
             }

@@ -6,6 +6,7 @@ use super::lines::{Lines, TextFile, unequal_lengths};
 use super::units::{self, Languages};
 use super::{po, sheet, tmx, xliff, xml};
 use crate::error::{Error, Result};
+use crate::storage::Memory;
 use crate::text::{Sentences, split_at_spaces};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,8 +87,8 @@ impl Bitext {
         })
     }
 
-    pub fn read_sides(&self) -> Result<[Sentences; 2]> {
-        let mut sides: [Sentences; 2] = Default::default();
+    pub fn read_sides(&self, memory: &Memory) -> Result<[Sentences; 2]> {
+        let mut sides = [memory; 2].map(Sentences::new);
         for pair in self.pairs()? {
             sides.iter_mut().zip(pair?).try_for_each(|(side, text)| side.push(&text))?;
         }

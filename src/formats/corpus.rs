@@ -2,6 +2,7 @@
 
 use super::lines::TextFile;
 use crate::error::{Error, Result};
+use crate::storage::Memory;
 use crate::text::Sentences;
 
 /// The lines that must all have an id for the file to count as having ids.
@@ -11,7 +12,6 @@ fn split_id(line: &str) -> Option<(&str, &str)> {
     line.split_once('\t').filter(|(id, _)| id.contains(|letter: char| letter.is_ascii_digit()) && !id.contains(' '))
 }
 
-#[derive(Default)]
 pub struct Corpus {
     pub sentences: Sentences,
     /// Empty for a line without one.
@@ -32,13 +32,13 @@ impl TextFile {
     }
 
     /// All lines, of which at least one must have text.
-    pub fn read_corpus(&self) -> Result<Corpus> {
-        let mut corpus = Corpus::default();
+    pub fn read_corpus(&self, memory: &Memory) -> Result<Corpus> {
+        let mut corpus = Corpus { sentences: Sentences::new(memory), ids: Sentences::new(memory) };
         for line in self.corpus_lines()? {
             let [id, text] = line?;
             corpus.ids.push(&id).and(corpus.sentences.push(&text))?;
         }
-        if corpus.sentences.text().trim().is_empty() {
+        if corpus.sentences.iter().all(|line| line.trim().is_empty()) {
             return Err(Error::input("the file has only blank lines").at(self.name()));
         }
         Ok(corpus)

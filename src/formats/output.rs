@@ -30,8 +30,12 @@ impl OutputFile {
         // A symbolic link stays, and its target is replaced.
         let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = real.parent().unwrap_or(Path::new("/"));
+        let prefix = format!(".bli-{:08x}-", crc32fast::hash(real.as_os_str().as_encoded_bytes()));
+        remove_abandoned(folder, &prefix);
         let create = |path: &Path| File::create_new(path);
-        let (file, temporary) = tempfile::Builder::new().prefix(".bli-").make_in(folder, create)?.into_parts();
+        let (file, temporary) = tempfile::Builder::new().prefix(&prefix).make_in(folder, create)?.into_parts();
+        // Where there are no locks, nothing is removed either.
+        let _ = file.try_lock();
         existing.map(|metadata| file.set_permissions(metadata.permissions())).transpose()?;
         Ok((file, Some((temporary, real))))
     }
@@ -63,6 +67,17 @@ impl OutputFile {
             pending.map_or(Ok(()), |(temporary, real)| Ok(temporary.persist(real)?))
         };
         finish().map_err(|cause| Error::io(format!("cannot write {}", self.name), &cause))
+    }
+}
+
+/// The unfinished files that killed runs have left for the same output. A live run holds a lock on its own.
+fn remove_abandoned(folder: &Path, prefix: &str) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_ours = entry.file_name().to_string_lossy().starts_with(prefix)
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_ours && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

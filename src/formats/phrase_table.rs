@@ -28,8 +28,11 @@ pub fn read(file: &TextFile, names: &mut Names) -> Result<PhraseTable> {
     let add = |line: &str| {
         let mut fields = line.split("|||").map(str::split_ascii_whitespace);
         let [source, target] = [(); 2].map(|()| {
-            Box::from_iter(fields.next().into_iter().flatten().map(|word| names.add(&word.replace(BAR, "|"))))
+            names
+                .add_all(fields.next().into_iter().flatten().map(|word| word.replace(BAR, "|")))
+                .map(Box::<[u32]>::from)
         });
+        let (source, target) = (source?, target?);
         let scores = fields
             .next()
             .into_iter()

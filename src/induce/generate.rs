@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
+use crate::counts::Names;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::{Direction, Search, Translator};
-use crate::text::Sentences;
+use crate::text::{Sentences, Texts};
 
 #[derive(Clone, Debug, Default)]
 pub struct GenerateOptions {
@@ -33,17 +32,20 @@ impl GenerateOptions {
 
 /// The two sides of the pairs. Repeated lines are translated once. A translation that ran into its limit, as one that
 /// repeats itself does, is left out.
-pub fn generate(lines: [&[&str]; 2], options: &GenerateOptions, job: &Job) -> Result<[Sentences; 2]> {
-    let ((translator, directions), mut sides) = (options.directions()?, <[Sentences; 2]>::default());
+pub fn generate(lines: [&dyn Texts; 2], options: &GenerateOptions, job: &Job) -> Result<[Sentences; 2]> {
+    let ((translator, directions), mut sides) = (options.directions()?, [job.memory(); 2].map(Sentences::new));
     for (side, direction) in directions.iter().enumerate() {
         let Ok(direction) = direction else { continue };
-        let mut seen = HashSet::default();
-        let distinct: Vec<&str> =
-            lines[side].iter().map(|line| line.trim()).filter(|line| !line.is_empty() && seen.insert(*line)).collect();
+        let mut distinct = Names::new(job.memory());
+        lines[side]
+            .iter()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .try_for_each(|line| distinct.add(line).map(drop))?;
         let mut originals = distinct.iter();
         translator.translate(
             distinct.iter().map(Ok),
-            distinct.len(),
+            distinct.iter().len(),
             (direction, &options.search),
             job,
             |translation| match originals.next() {

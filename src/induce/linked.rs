@@ -2,27 +2,24 @@
 
 use super::Induced;
 use crate::align::{Alignment, check_word_count};
-use crate::counts::WordCorpus;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
-use crate::lexicon::{self, Aligned, LexiconOptions, Written};
+use crate::lexicon::{Aligned, LexiconOptions};
 use crate::model::Engine;
-use crate::text::{Link, Pair, Ragged, texts};
+use crate::storage::Memory;
+use crate::text::{Link, Pair, texts};
 
 /// Sentence pairs and their links.
 pub struct LinkedBitext {
-    written: Option<Written>,
-    corpus: WordCorpus,
-    links: Ragged<Link>,
+    pub(crate) aligned: Aligned,
+    quotes_text: bool,
     skipped_pairs: usize,
-    mined_pairs: Option<usize>,
 }
 
 impl LinkedBitext {
     /// Keeps what a lexicon with these options needs.
-    pub fn new(options: &LexiconOptions) -> Self {
-        let written = options.quotes_text().then(Written::default);
-        Self { written, corpus: WordCorpus::default(), links: Ragged::default(), skipped_pairs: 0, mined_pairs: None }
+    pub fn new(options: &LexiconOptions, memory: &Memory) -> Self {
+        Self { aligned: Aligned::new(memory), quotes_text: options.quotes_text(), skipped_pairs: 0 }
     }
 
     /// Takes links from any aligner. A score that is not within (0, 1] counts as 1.
@@ -44,14 +41,14 @@ impl LinkedBitext {
 
     /// Says that the pairs so far were mined, and that those to come are generated.
     pub(super) fn end_mined(&mut self) {
-        self.mined_pairs = Some(self.corpus.len());
+        self.aligned.mined_pairs = Some(self.aligned.corpus.len());
     }
 
-    pub(super) fn push_or_skip(&mut self, pair: &Pair, alignment: Result<Alignment>) -> Result<()> {
+    pub(crate) fn push_or_skip(&mut self, pair: &Pair, alignment: Result<Alignment>) -> Result<()> {
         match alignment {
             Ok(Alignment { words, links, .. }) => {
-                self.written.iter_mut().try_for_each(|written| written.push(texts(pair), &words))?;
-                self.corpus.push(texts(pair), &words).and(self.links.push(&links))
+                self.quotes_text.then(|| self.aligned.written.push(texts(pair), &words)).transpose()?;
+                self.aligned.corpus.push(texts(pair), &words).and(self.aligned.links.push(&links))
             }
             Err(error) if error.kind() == ErrorKind::Limit => {
                 self.skipped_pairs += 1;
@@ -62,18 +59,11 @@ impl LinkedBitext {
     }
 
     pub fn lexicon(&self, options: &LexiconOptions, engine: Engine, job: &Job) -> Result<Induced> {
-        let unwritten = Written::default();
-        let bitext = Aligned {
-            mined_pairs: self.mined_pairs,
-            corpus: &self.corpus,
-            links: &self.links,
-            written: self.written.as_ref().unwrap_or(&unwritten),
-        };
-        let (lexicon, filter) = lexicon::make(&bitext, options, engine, job)?;
+        let (lexicon, filter) = self.aligned.lexicon(options, engine, job)?;
         Ok(Induced {
             lexicon,
             filter,
-            pairs: self.corpus.len(),
+            pairs: self.aligned.corpus.len(),
             skipped_pairs: self.skipped_pairs,
             ..Induced::default()
         })

@@ -8,17 +8,16 @@ use std::sync::Arc;
 
 pub use generate::GenerateOptions;
 pub use linked::LinkedBitext;
-use rayon::prelude::*;
 pub use vectors::VectorOptions;
 
 use crate::align::{AlignOptions, Aligner, Method, TrainedAligner};
-use crate::error::Result;
-use crate::job::{Job, Pool};
+use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::lexicon::{Filter, Lexicon, LexiconOptions, MiningScores, Ranking};
-use crate::mine::{EmbeddedCorpus, MineOptions, Mined, mine_vectors};
-use crate::model::{Engine, Model};
-use crate::text::paragraphs::{has_paragraphs, sentences_of};
-use crate::text::{Pair, Ragged, Sentence, Sentences, Token, Words};
+use crate::mine::{MineOptions, Mined, mine};
+use crate::model::Engine;
+use crate::text::paragraphs::{Split, has_paragraphs};
+use crate::text::{Pair, Sentence, Sentences, Texts, Words};
 
 /// How two monolingual corpora become a lexicon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,77 +100,42 @@ pub struct Induced {
 }
 
 /// The main job: a lexicon from two monolingual corpora of raw text, a sentence or paragraph to a line.
-pub fn induce(engine: Engine, lines: [&[&str]; 2], options: &InduceOptions, job: &Job) -> Result<Induced> {
+pub fn induce(engine: Engine, lines: [&dyn Texts; 2], options: &InduceOptions, job: &Job) -> Result<Induced> {
     options.mine.check()?;
     (!options.route.trains_vectors()).then(|| Aligner::new(engine, &options.align)).transpose()?;
     options.lexicon.check(engine)?;
     options.route.translates().then(|| options.generate.directions()).transpose()?;
-    let sentences = split_sentences(lines, engine.pool(), job)?;
-    let lines = sentences.each_ref().map(Vec::as_slice);
+    if options.route.trains_vectors() && (job.memory().is_strict() || job.folder().is_some()) {
+        return Err(Error::argument("map and joint work in memory: they take no memory limit and no work folder"));
+    }
+    let split = |side: usize| Split::of(lines[side], lines.into_iter().any(has_paragraphs), engine.pool(), job);
+    let lines: [&dyn Texts; 2] = [&split(0)?, &split(1)?];
     if options.route.trains_vectors() {
         return vectors::induce(engine.device()?, lines, options, job);
     }
-    let found = options
-        .route
-        .mines()
-        .then(|| Found::mine(engine.model()?, lines, &options.mine, job))
-        .transpose()?
-        .unwrap_or_default();
-    let generated = options
-        .route
-        .translates()
-        .then(|| generate::generate(lines, &options.generate, job))
-        .transpose()?
-        .unwrap_or_default();
-
-    let sentence = |side: usize, row: usize| {
-        let (first_lines, tokens) = &found.sides[side];
-        Sentence { tokens: Some(tokens.get(row)), ..Sentence::new(lines[side][first_lines[row]], Words::Raw) }
+    let found =
+        if options.route.mines() { mine(engine.model()?, lines, &options.mine, job)? } else { Mined::default() };
+    let generated = if options.route.translates() {
+        generate::generate(lines, &options.generate, job)?
+    } else {
+        Default::default()
     };
-    let Mined { pairs, left_out, cut_lines } = &found.mined;
-    let mined = pairs.iter().map(|pair| [sentence(0, pair.source), sentence(1, pair.target)]);
-    let made = generated[0]
-        .iter()
-        .zip(generated[1].iter())
-        .map(|(source, target)| [source, target].map(|text| Sentence::new(text, Words::Raw)));
+
+    let mined = found.pairs.iter().map(|pair| [lines[0].get(pair.source), lines[1].get(pair.target)]);
+    let made = generated[0].iter().zip(generated[1].iter()).map(Into::into);
     let (total, border) = (mined.len() + made.len(), (options.route == Route::Both).then_some(mined.len()));
-    let mut induced = align_and_rank(engine, mined.chain(made).map(Ok), (total, border), options, job)?;
-    induced.lexicon.mining =
-        histogram(pairs.iter().map(|pair| pair.score).chain(left_out.iter().copied()).collect(), pairs.len());
-    Ok(Induced { cut_lines: *cut_lines, generated, ..induced })
+    let pairs = mined.chain(made).map(|pair| Ok(pair.map(|text| Sentence::new(text, Words::Raw))));
+    let mut induced = align_and_rank(engine, pairs, (total, border), options, job)?;
+    induced.lexicon.mining = histogram(&found);
+    Ok(Induced { cut_lines: found.cut_lines, generated, ..induced })
 }
 
-fn split_sentences<'a>(lines: [&[&'a str]; 2], pool: &Pool, job: &Job) -> Result<[Vec<&'a str>; 2]> {
-    pool.watch(job, |stop| {
-        let always = lines.into_iter().any(has_paragraphs);
-        let sentences = lines.map(|side| {
-            side.par_iter().filter(|_| stop.check().is_ok()).flat_map_iter(|line| sentences_of(line, always)).collect()
-        });
-        stop.check().map(|()| sentences)
-    })
-}
-
-/// Mined pairs, and for each side the line and the subwords of each row that they index.
-#[derive(Default)]
-struct Found {
-    mined: Mined,
-    sides: [(Vec<usize>, Ragged<Token>); 2],
-}
-
-impl Found {
-    fn mine(model: &Model, lines: [&[&str]; 2], options: &MineOptions, job: &Job) -> Result<Self> {
-        let (sides, cut_lines) = EmbeddedCorpus::embed(model, lines, true, job)?;
-        let mined = mine_vectors(model.device(), [&sides[0].vectors, &sides[1].vectors], options, job)?;
-        Ok(Self { mined: Mined { cut_lines, ..mined }, sides: sides.map(|side| (side.lines, side.tokens)) })
-    }
-}
-
-/// Of scores that are sorted best first.
-fn histogram(scores: Vec<f32>, kept: usize) -> Option<MiningScores> {
+fn histogram(Mined { pairs, left_out, .. }: &Mined) -> Option<MiningScores> {
     const BINS: usize = 60;
-    let (high, low, mut counts) = (*scores.first()?, *scores.last()?, vec![0; BINS]);
-    scores.iter().for_each(|score| counts[(((score - low) / (high - low) * BINS as f32) as usize).min(BINS - 1)] += 1);
-    Some(MiningScores { low, high, counts, cut: scores[..kept].last().copied(), kept })
+    let scores = || pairs.iter().map(|pair| pair.score).chain(left_out.iter().copied());
+    let (high, low, mut counts) = (scores().next()?, scores().next_back()?, vec![0; BINS]);
+    scores().for_each(|score| counts[(((score - low) / (high - low) * BINS as f32) as usize).min(BINS - 1)] += 1);
+    Some(MiningScores { low, high, counts, cut: pairs.last().map(|pair| pair.score), kept: pairs.len() })
 }
 
 /// A lexicon from sentence pairs. `total` is their number for progress reports, or zero.
@@ -194,7 +158,7 @@ fn align_and_rank<'a>(
     job: &Job,
 ) -> Result<Induced> {
     options.lexicon.check(engine)?;
-    let (mut linked, mut done) = (LinkedBitext::new(&options.lexicon), 0);
+    let (mut linked, mut done) = (LinkedBitext::new(&options.lexicon, job.memory()), 0);
     let aligner = Aligner::new(engine, &options.align)?.align(pairs, total, job, |pair, alignment| {
         if border == Some(done) {
             linked.end_mined();

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::lexicon::Tables;
 use crate::random::Random;
 use crate::smt::{SmtOptions, System};
-use crate::text::Sentences;
+use crate::text::{Sentences, Texts};
 use crate::vectors::{self, JointMethod, MapOptions, Retrieval, Supervision, TrainOptions, WordVectors};
 
 /// Rarer words have vectors too poor to steer self-learning.
@@ -84,7 +84,7 @@ impl VectorOptions {
     }
 }
 
-pub fn induce(device: &Device, lines: [&[&str]; 2], all: &InduceOptions, job: &Job) -> Result<Induced> {
+pub fn induce(device: &Device, lines: [&dyn Texts; 2], all: &InduceOptions, job: &Job) -> Result<Induced> {
     let (options, ranking, pool) = (&all.vectors, &all.lexicon, device.pool());
     if ranking.filter.is_some() || ranking.max_words > 1 || ranking.min_count > 0 || ranking.tables != Tables::No {
         return Err(Error::argument(
@@ -92,7 +92,8 @@ pub fn induce(device: &Device, lines: [&[&str]; 2], all: &InduceOptions, job: &J
         ));
     }
     options.train.check()?;
-    let corpora = [Tokens::of(lines[0], false, pool, job)?, Tokens::of(lines[1], false, pool, job)?];
+    let tokens = |side: usize| Tokens::of(&Vec::from_iter(lines[side].iter()), false, pool, job);
+    let corpora = [tokens(0)?, tokens(1)?];
     let mut found =
         options.mapped(device, &corpora, ranking.seed.as_deref().map_or(Supervision::None, Supervision::Start), job)?;
     let mut generated = <[Sentences; 2]>::default();

@@ -3,9 +3,11 @@
 mod pool;
 
 use std::cell::{Cell, RefCell};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
+use crate::storage::{Folder, Memory};
 pub use pool::Pool;
 
 /// The part of the work that a progress report counts.
@@ -31,6 +33,8 @@ pub enum Stage {
     Translate,
     /// Iterations of mapping word vectors.
     Map,
+    /// Vectors added to an approximate index, or looked up in it.
+    Index,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,17 +65,25 @@ impl Stop<'_> {
 
 type Observer<'a> = Box<dyn FnMut(Progress) -> bool + 'a>;
 
-/// One call's link to its caller. It stays on the calling thread, and so do the progress reports.
+/// One call's link to its caller, and the room that it has. It stays on the calling thread, and so do the progress reports.
 pub struct Job<'a> {
     observer: RefCell<Option<Observer<'a>>>,
     progress: Cell<Progress>,
     cancel: Option<&'a AtomicBool>,
+    memory: Memory,
+    folder: Option<Folder>,
 }
 
 impl Default for Job<'_> {
     fn default() -> Self {
         let progress = Progress { stage: Stage::Load, done: 0, total: 0 };
-        Self { observer: RefCell::new(None), progress: Cell::new(progress), cancel: None }
+        Self {
+            observer: RefCell::new(None),
+            progress: Cell::new(progress),
+            cancel: None,
+            memory: Memory::default(),
+            folder: None,
+        }
     }
 }
 
@@ -86,9 +98,46 @@ impl<'a> Job<'a> {
         Self { cancel: Some(flag), ..self }
     }
 
+    /// Keeps to a memory limit, and keeps finished work in a folder. See [`Memory::new`].
+    pub fn with_room(self, memory_limit: Option<u64>, work_folder: Option<&Path>) -> Result<Self> {
+        let memory = Memory::new(memory_limit, work_folder)?;
+        Ok(Self { memory, folder: work_folder.map(Folder::open).transpose()?, ..self })
+    }
+
+    pub fn with_memory(self, memory: Memory) -> Self {
+        Self { memory, ..self }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    pub fn folder(&self) -> Option<&Folder> {
+        self.folder.as_ref()
+    }
+
+    /// It has no folder: what a step makes is kept by its stage.
+    fn step(&self) -> Job<'_> {
+        Job { cancel: self.cancel, memory: self.memory.clone(), ..Job::default() }
+    }
+
     /// For the steps of one stage. Their own progress is not shown, but the caller can still cancel.
     pub fn within_stage(&self) -> Job<'_> {
-        Job { cancel: self.cancel, ..Job::default() }.with_progress(|_| self.advance(0).is_ok())
+        self.step().with_progress(|_| self.advance(0).is_ok())
+    }
+
+    /// For a share of the current stage's work, whose progress counts on from where the stage stands.
+    pub fn continued(&self) -> Job<'_> {
+        let start = self.progress();
+        self.step().with_progress(move |share| {
+            let whole =
+                if share.stage == start.stage { Progress { done: start.done + share.done, ..start } } else { share };
+            self.report(whole).is_ok()
+        })
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress.get()
     }
 
     pub fn begin(&self, stage: Stage, total: u64) -> Result<()> {

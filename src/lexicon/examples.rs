@@ -9,6 +9,7 @@ use crate::job::Stop;
 
 /// The length of a sentence that gives context and is still read at a glance.
 const BEST_WORDS: usize = 12;
+const WHAT: &str = "the lexicon's example sentences";
 
 /// Keeps the `most` best examples, of different sentences.
 pub fn offer(examples: &mut Vec<Example>, example: Example, most: usize, bitext: &Aligned) {
@@ -23,6 +24,7 @@ pub fn offer(examples: &mut Vec<Example>, example: Example, most: usize, bitext:
 
 /// For the entries of single words.
 pub fn find(lexicon: &mut Lexicon, bitext: &Aligned, most: usize, stop: &Stop) -> Result<()> {
+    bitext.memory.charge(lexicon.entries.len() * (most + 3) * size_of::<Example>(), WHAT)?;
     let [sources, targets] = &bitext.corpus.vocabularies;
     let mut entries: HashMap<[u32; 2], &mut Vec<Example>> = (lexicon.entries.iter_mut())
         .filter_map(|entry| {
@@ -45,12 +47,17 @@ pub fn find(lexicon: &mut Lexicon, bitext: &Aligned, most: usize, stop: &Stop) -
 }
 
 /// Copies the quoted pairs into the lexicon, and makes the examples index those.
-pub fn quote(lexicon: &mut Lexicon, bitext: &Aligned) {
+pub fn quote(lexicon: &mut Lexicon, bitext: &Aligned) -> Result<()> {
     let mut places = HashMap::default();
     for example in lexicon.entries.iter_mut().flat_map(|entry| &mut entry.examples) {
-        example.pair = *places.entry(example.pair).or_insert_with_key(|&pair| {
-            lexicon.sentences.push(bitext.written.texts(pair).map(String::from));
-            lexicon.sentences.len() - 1
-        });
+        let place = *places.entry(example.pair).or_insert(lexicon.sentences.len());
+        if place == lexicon.sentences.len() {
+            let texts = bitext.written.texts(example.pair);
+            // Twice, for the copy that is written.
+            bitext.memory.charge(2 * (size_of::<[String; 2]>() + texts[0].len() + texts[1].len()), WHAT)?;
+            lexicon.sentences.push(texts.map(String::from));
+        }
+        example.pair = place;
     }
+    Ok(())
 }

@@ -19,6 +19,7 @@ const BATCH: usize = 128;
 /// Bounds on the default ranking's batches: a small seed needs more epochs, and a huge one fewer.
 const STEPS: [usize; 2] = [5_000, 100_000];
 const MOST_TRANSLATIONS: usize = 5;
+const EXAMPLE_BYTES: usize = 200;
 /// The shape that stands for no model.
 const NO_MODEL: [u32; 3] = [0; 3];
 
@@ -84,8 +85,9 @@ impl Filter {
         });
         let (mut examples, joins_routes) = (Vec::new(), candidates[0].mined.is_some());
         for (source, targets) in candidates.chunk_by(Candidate::has_same_source).enumerate() {
-            let Some(right) = known.get(&*targets[0].words[0].folded) else { continue };
-            let is_right = |target: &Candidate| right.contains(&*target.words[1].folded);
+            let Some(right) = known.get(targets[0].words[0].folded()) else { continue };
+            job.memory().charge(targets.len() * EXAMPLE_BYTES, "training the filter")?;
+            let is_right = |target: &Candidate| right.contains(target.words[1].folded());
             examples.extend(targets.iter().map(|target| Example {
                 source,
                 features: features(target, ranking, joins_routes),

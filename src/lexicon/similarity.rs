@@ -1,12 +1,10 @@
 //! How alike two words are, out of context.
 
-use foldhash::HashMap;
-use half::f16;
 use rayon::prelude::*;
 
 use super::Ranking;
 use super::candidates::Candidate;
-use crate::counts::Word;
+use crate::counts::{Names, Word};
 use crate::device::cpu;
 use crate::error::Result;
 use crate::job::{Job, Stage};
@@ -19,7 +17,7 @@ pub fn measure(candidates: &mut [Candidate], ranking: Ranking, engine: Engine, j
     engine.pool().watch(job, |stop| {
         candidates.par_iter_mut().try_for_each(|candidate| {
             candidate.spelling =
-                strsim::normalized_levenshtein(&candidate.words[0].folded, &candidate.words[1].folded) as f32;
+                strsim::normalized_levenshtein(candidate.words[0].folded(), candidate.words[1].folded()) as f32;
             stop.check()
         })
     })
@@ -28,37 +26,30 @@ pub fn measure(candidates: &mut [Candidate], ranking: Ranking, engine: Engine, j
 /// Encodes each distinct word once, alone.
 fn compare_vectors<'a>(candidates: &mut [Candidate<'a>], ranking: Ranking, model: &Model, job: &Job) -> Result<()> {
     // A sentence encoder is trained to bring translations together in its own output, and on text as it is written.
-    let (readout, text_of): (_, fn(&'a Word) -> &'a str) = match ranking {
+    let (readout, text_of): (_, fn(Word<'a>) -> &'a str) = match ranking {
         Ranking::Evidence => (Readout::Sentence, Word::commonest_spelling),
-        Ranking::Paper => (Readout::MeanState, |word| &word.folded),
+        Ranking::Paper => (Readout::MeanState, Word::folded),
     };
-    let (mut texts, mut known) = (Vec::new(), HashMap::default());
-    let sides_differ = model.frame(readout, 0)? != model.frame(readout, 1)?;
-    let mut row_of = |side: usize, word| {
-        *known.entry((if sides_differ { side } else { 0 }, text_of(word))).or_insert_with_key(|&text| {
-            texts.push(text);
-            texts.len() - 1
+    let target_list = usize::from(model.frame(readout, 0)? != model.frame(readout, 1)?);
+    let (pool, mut lists) = (model.device().pool(), [job.memory(); 2].map(Names::new));
+    pool.watch(job, |stop| {
+        candidates.iter().try_for_each(|Candidate { words: [source, target], .. }| {
+            lists[0].add(text_of(*source)).and(lists[target_list].add(text_of(*target))).and(stop.check())
         })
-    };
-    let rows: Vec<[usize; 2]> =
-        candidates.iter().map(|candidate| [0, 1].map(|side| row_of(side, candidate.words[side]))).collect();
-
-    let (width, mut directions, mut lengths) = (model.width_of(readout), Vec::<f16>::new(), Vec::new());
-    directions.try_reserve_exact(texts.len() * width)?;
-    model.encode(texts.iter().copied().map(Ok), readout, (Stage::Rank, texts.len()), job, |embedded| {
-        for vector in embedded.vectors.chunks_exact(width) {
-            let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-            directions.extend(vector.iter().map(|value| f16::from_f32(value / length)));
-            lengths.push(length);
-        }
-        Ok(())
     })?;
-    let direction = |row: usize| &directions[row * width..][..width];
-    model.device().pool().install(|| {
-        candidates.par_iter_mut().zip(rows).for_each(|(candidate, [source, target])| {
-            candidate.cosine = cpu::score(model.device().isa, direction(source), direction(target));
-            candidate.dot = candidate.cosine * lengths[source] * lengths[target];
-        });
-    });
-    Ok(())
+    job.begin(Stage::Rank, lists.iter().map(|list| list.iter().len() as u64).sum())?;
+    let encoded =
+        [model.encode_all(lists[0].all(), 0, readout, job)?, model.encode_all(lists[1].all(), 1, readout, job)?];
+    let vector_of = |list: usize, word| {
+        let row = lists[list].id(text_of(word)).unwrap_or_default() as usize;
+        (encoded[list].vectors.row(row), encoded[list].lengths[row])
+    };
+    pool.watch(job, |stop| {
+        candidates.par_iter_mut().try_for_each(|candidate| {
+            let (source, target) = (vector_of(0, candidate.words[0]), vector_of(target_list, candidate.words[1]));
+            candidate.cosine = cpu::score(model.device().isa, source.0, target.0);
+            candidate.dot = candidate.cosine * source.1 * target.1;
+            stop.check()
+        })
+    })
 }

@@ -8,8 +8,10 @@ use crate::job::Stop;
 
 /// What a token without a link is linked to.
 const NULL: &str = "NULL";
+/// The memory that two tokens take while they are counted, and then as a row of each table.
+const PAIR_BYTES: usize = 400;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct TableRow {
     pub given: String,
     pub translation: String,
@@ -21,6 +23,7 @@ pub fn tables(bitext: &Aligned, stop: &Stop) -> Result<[Vec<TableRow>; 2]> {
     let mut counts: HashMap<[&str; 2], u64> = HashMap::default();
     for (pair, links) in bitext.links.iter().enumerate() {
         stop.check()?;
+        let known = counts.len();
         let (texts, words) = (bitext.written.texts(pair), bitext.written.words(pair));
         let token = |side: usize, index: usize| words[side][index].of(texts[side]);
         links.iter().for_each(|link| *counts.entry([0, 1].map(|side| token(side, link.end(side)))).or_default() += 1);
@@ -33,6 +36,7 @@ pub fn tables(bitext: &Aligned, stop: &Stop) -> Result<[Vec<TableRow>; 2]> {
                 *counts.entry(tokens).or_default() += 1;
             }
         }
+        bitext.memory.charge((counts.len() - known) * PAIR_BYTES, "making the lexical tables")?;
     }
     Ok([0, 1].map(|side| {
         let mut rows = Vec::from_iter(

@@ -7,10 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::{Aligned, Entry, Example, Features, examples};
 use crate::error::Result;
 use crate::job::Stop;
+use crate::storage::{Array, Key};
 use crate::text::{Span, is_lexical, spelling};
 
 pub const MOST_WORDS: usize = 8;
@@ -18,6 +20,8 @@ pub const MOST_WORDS: usize = 8;
 const LEAST_AGREEMENT: f32 = 0.3;
 /// The share of its rarest word's occurrences that a term must have.
 const LEAST_COHESION: f32 = 0.2;
+/// The memory in which the two spans of a recurring term are counted.
+const TERM_BYTES: usize = 128;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -30,13 +34,13 @@ enum Role {
 }
 
 /// With no list for the language: function words are frequent, and are either very short or hardly ever end a clause.
-fn roles(bitext: &Aligned, side: usize) -> Vec<Role> {
-    let words = &bitext.corpus.vocabularies[side].words;
-    let is_word: Vec<bool> = words.iter().map(|word| is_lexical(&word.folded)).collect();
-    let mut clause_ends = vec![0u64; words.len()];
+fn roles(bitext: &Aligned, side: usize) -> Result<Array<Role>> {
+    let words = Array::collect(bitext.corpus.vocabularies[side].words(), &bitext.memory)?;
+    let is_word = Array::collect(words.iter().map(|word| is_lexical(word.folded())), &bitext.memory)?;
+    let mut clause_ends = Array::filled(0u64, words.len(), &bitext.memory)?;
     for ids in (0..bitext.corpus.len()).map(|pair| bitext.corpus.pair(pair)[side]) {
         let ends_clause =
-            |next: &u32| [".", ",", ":", ";", "!", "?", "。", "，", "।", "،"].contains(&&*words[*next as usize].folded);
+            |next: &u32| [".", ",", ":", ";", "!", "?", "。", "，", "।", "،"].contains(&words[*next as usize].folded());
         (0..ids.len())
             .filter(|&place| ids.get(place + 1).is_none_or(ends_clause))
             .for_each(|place| clause_ends[ids[place] as usize] += 1);
@@ -44,7 +48,7 @@ fn roles(bitext: &Aligned, side: usize) -> Vec<Role> {
     let total = words.iter().map(|word| word.frequency()).sum::<u64>() as f32;
     let usual_ending = (0..words.len()).filter(|&id| is_word[id]).map(|id| clause_ends[id]).sum::<u64>() as f32 / total;
     let role = |id: usize| {
-        let (folded, count) = (&*words[id].folded, words[id].frequency() as f32);
+        let (folded, count) = (words[id].folded(), words[id].frequency() as f32);
         let (share, ending) = (count / total, clause_ends[id] as f32 / count / usual_ending);
         let is_name = words[id].commonest_spelling().starts_with(char::is_uppercase) && folded.len() > 1;
         let is_function = !is_name
@@ -59,7 +63,7 @@ fn roles(bitext: &Aligned, side: usize) -> Vec<Role> {
             _ => Role::Content,
         }
     };
-    (0..words.len()).map(role).collect()
+    Array::collect((0..words.len()).map(role), &bitext.memory)
 }
 
 struct Occurrence {
@@ -67,9 +71,23 @@ struct Occurrence {
     words: [Range<usize>; 2],
 }
 
+/// An occurrence under the hash of its words, as it is sorted. A sentence's length fits 16 bits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Filed {
+    term: Key,
+    pair: usize,
+    words: [[u16; 2]; 2],
+}
+
+impl Filed {
+    fn occurrence(&self) -> Occurrence {
+        Occurrence { pair: self.pair, words: self.words.map(|[start, end]| start.into()..end.into()) }
+    }
+}
+
 struct Finder<'a> {
-    bitext: &'a Aligned<'a>,
-    roles: [Vec<Role>; 2],
+    bitext: &'a Aligned,
+    roles: [Array<Role>; 2],
     most_words: usize,
 }
 
@@ -206,19 +224,29 @@ impl<'a> Finder<'a> {
 }
 
 pub fn find(bitext: &Aligned, most_words: usize, most_examples: usize, stop: &Stop) -> Result<Vec<Entry>> {
-    let finder = Finder { bitext, roles: [0, 1].map(|side| roles(bitext, side)), most_words };
-    let mut terms: HashMap<[&[u32]; 2], Vec<Occurrence>> = HashMap::default();
+    let finder = Finder { bitext, roles: [roles(bitext, 0)?, roles(bitext, 1)?], most_words };
+    let mut filed = Array::new(&bitext.memory);
     for pair in 0..bitext.corpus.len() {
         stop.check()?;
-        finder.occurrences(pair).into_iter().for_each(|found| terms.entry(finder.ids(&found)).or_default().push(found));
+        filed.extend(finder.occurrences(pair).into_iter().map(|found| Filed {
+            term: finder.ids(&found).into_iter().fold(Key::default(), Key::and_values),
+            pair,
+            words: found.words.map(|words| [words.start as u16, words.end as u16]),
+        }))?;
     }
-    terms.retain(|_, found| found.len() > 1);
-    let [sources, targets] = [0, 1].map(|side| finder.frequencies(side, terms.keys().map(|ids| ids[side]), stop));
-    let (sources, targets) = (sources?, targets?);
-    let entry = |(ids, found): (&[&[u32]; 2], &Vec<Occurrence>)| {
-        finder.entry(found, [sources[ids[0]], targets[ids[1]]], most_examples)
-    };
-    let mut entries: Vec<Entry> = terms.iter().filter_map(entry).collect();
+    filed.par_sort_unstable();
+    let recurring = || filed.chunk_by(|a, b| a.term == b.term).filter(|same| same.len() > 1);
+    bitext.memory.charge(recurring().count() * TERM_BYTES, "finding terms")?;
+    let [sources, targets] = [0, 1]
+        .map(|side| finder.frequencies(side, recurring().map(|same| finder.ids(&same[0].occurrence())[side]), stop));
+    let (sources, targets, mut entries) = (sources?, targets?, Vec::new());
+    for found in recurring().map(|same| Vec::from_iter(same.iter().map(Filed::occurrence))) {
+        let [source, target] = finder.ids(&found[0]);
+        if let Some(entry) = finder.entry(&found, [sources[source], targets[target]], most_examples) {
+            bitext.memory.charge(2 * Entry::BYTES, "finding terms").and(stop.check())?;
+            entries.push(entry);
+        }
+    }
     entries.sort_by(|a, b| (&a.source, &a.target).cmp(&(&b.source, &b.target)));
     Ok(entries)
 }

@@ -1,160 +1,115 @@
-//! A corpus as the search sees it: one f16 vector for each distinct line.
+//! A corpus as the search sees it: its sentences, each once.
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
-use half::f16;
-use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_128;
 
-use crate::device::Vectors;
 use crate::error::{Error, Result};
-use crate::job::{Job, Pool, Stage, Stop};
-use crate::model::{Model, Readout};
-use crate::text::{Ragged, Token, spelling};
+use crate::job::{Job, Pool, Stage};
+use crate::model::{Model, Readout, SentenceVectors};
+use crate::storage::Array;
+use crate::text::{Texts, spelling};
 
-/// Unit-length rows, rounded to f16.
-pub struct SentenceVectors {
-    values: Vec<f16>,
-    width: usize,
+/// The row of a blank line.
+const BLANK: u32 = u32::MAX;
+
+/// What repeated sentences share. That of a blank one is empty.
+pub fn sentence_key(text: &str) -> Cow<'_, str> {
+    match spelling(text.trim()) {
+        Cow::Owned(changed) => changed.trim().to_owned().into(),
+        plain => plain,
+    }
 }
 
-impl SentenceVectors {
-    fn with_room(rows: usize, width: usize) -> Result<Self> {
-        if width == 0 || rows >= u32::MAX as usize {
-            return Err(Error::input(format!("cannot search {rows} vectors of {width} values")));
+/// Copies of a line would fill each other's neighbour lists, and push every ratio towards one.
+pub struct Distinct<'a> {
+    all: &'a dyn Texts,
+    /// The first line of each row.
+    lines: Array<u32>,
+    rows: Array<u32>,
+}
+
+impl<'a> Distinct<'a> {
+    pub fn of(all: &'a dyn Texts, pool: &Pool, job: &Job) -> Result<Self> {
+        if all.count() >= BLANK as usize {
+            return Err(Error::limit("more than 4 billion sentences on a side"));
         }
-        let mut values = Vec::new();
-        values.try_reserve_exact(rows * width)?;
-        Ok(Self { values, width })
-    }
-
-    /// Scales the rows to unit length. Those that have it stay as they are, so that stored vectors mine like fresh ones.
-    pub fn from_rows(values: &[f32], width: usize, pool: &Pool) -> Result<Self> {
-        let mut vectors = Self::with_room(values.len() / width.max(1), width)?;
-        let convert = |(row, out): (&[f32], &mut [f16])| {
-            let (whole, rest) = row.as_chunks::<8>();
-            let squares =
-                whole.iter().fold([0.0; 8], |sums, part| std::array::from_fn(|i| sums[i] + f64::from(part[i]).powi(2)));
-            let length = rest.iter().map(|&value| f64::from(value).powi(2)).chain(squares).sum::<f64>().sqrt();
-            if length == 0.0 || (length - 1.0).abs() < 1e-4 {
-                out.convert_from_f32_slice(row);
-            } else {
-                out.convert_from_f32_slice(
-                    &row.iter().map(|&value| (f64::from(value) / length) as f32).collect::<Vec<_>>(),
-                );
+        let memory = job.memory();
+        pool.watch(job, |stop| {
+            // 96 bits of hash over the line's number. Sorting, unlike a hash table, is as good in a file.
+            let (mut hashed, mut rows) =
+                (Array::filled(0, all.count(), memory)?, Array::filled(BLANK, all.count(), memory)?);
+            hashed.par_iter_mut().enumerate().try_for_each(|(line, hashed)| {
+                *hashed = xxh3_128(sentence_key(all.get(line)).as_bytes()) << 32 | line as u128;
+                stop.check()
+            })?;
+            hashed.par_sort_unstable();
+            let blank = xxh3_128(b"") << 32 >> 32;
+            for same in hashed.chunk_by(|a, b| a >> 32 == b >> 32).filter(|same| same[0] >> 32 != blank) {
+                same.iter().for_each(|&copy| rows[copy as u32 as usize] = same[0] as u32);
             }
-            length.is_finite()
-        };
-        let first_bad = pool.install(|| {
-            vectors.values.par_extend(rayon::iter::repeat_n(f16::ZERO, values.len()));
-            let rows = values.par_chunks_exact(width).zip(vectors.values.par_chunks_exact_mut(width));
-            rows.map(convert).position_first(|finite| !finite)
-        });
-        first_bad.map_or(Ok(vectors), |row| Err(Error::input(format!("row {row} has a value that is not finite"))))
+            let mut lines = Array::new(memory);
+            for line in 0..rows.len() {
+                match rows[line] {
+                    BLANK => {}
+                    first if (first as usize) < line => rows[line] = rows[first as usize],
+                    first => {
+                        rows[line] = lines.len() as u32;
+                        lines.push(first)?;
+                    }
+                }
+            }
+            Ok(Self { all, lines, rows })
+        })
     }
 
-    /// Joins blocks of rows, so that a large file is never in memory as f32.
-    pub fn from_blocks(blocks: impl Iterator<Item = Result<Vec<f32>>>, width: usize, pool: &Pool) -> Result<Self> {
-        let mut vectors = Self::with_room(0, width)?;
+    pub fn of_both(lines: [&'a dyn Texts; 2], pool: &Pool, job: &Job) -> Result<[Self; 2]> {
+        Ok([Self::of(lines[0], pool, job)?, Self::of(lines[1], pool, job)?])
+    }
+
+    pub fn first_line(&self, row: usize) -> usize {
+        self.lines[row] as usize
+    }
+
+    /// `None` for a blank line.
+    pub fn row_of(&self, line: usize) -> Option<usize> {
+        Some(self.rows[line]).filter(|&row| row != BLANK).map(|row| row as usize)
+    }
+
+    /// Takes its rows' vectors from blocks that have one for every line.
+    pub fn choose(
+        &self,
+        blocks: impl Iterator<Item = Result<Vec<f32>>>,
+        width: usize,
+        pool: &Pool,
+        job: &Job,
+    ) -> Result<SentenceVectors> {
+        let (mut vectors, mut lines) = (SentenceVectors::new(self.count(), width, job.memory())?, 0..);
+        let is_first = |line: u32| self.row_of(line as usize).is_some_and(|row| self.lines[row] == line);
         for block in blocks {
-            let block = Self::from_rows(&block?, width, pool)?;
-            vectors.values.try_reserve(block.values.len())?;
-            vectors.values.extend(block.values);
+            let block = block?;
+            let rows = block.chunks_exact(width).zip(&mut lines).filter(|&(_, line)| is_first(line));
+            vectors.extend(&Vec::from_iter(rows.map(|(row, _)| row)).concat(), pool).and(job.advance(0))?;
         }
         Ok(vectors)
     }
+}
 
-    /// `rows` must ascend.
-    fn keep_rows(&mut self, rows: &[usize]) {
-        for (place, row) in rows.iter().enumerate() {
-            self.values.copy_within(row * self.width..(row + 1) * self.width, place * self.width);
-        }
-        self.values.truncate(rows.len() * self.width);
+impl Texts for Distinct<'_> {
+    fn count(&self) -> usize {
+        self.lines.len()
     }
 
-    fn push(&mut self, row: &[f32]) {
-        let start = self.values.len();
-        self.values.resize(start + row.len(), f16::ZERO);
-        self.values[start..].convert_from_f32_slice(row);
-    }
-
-    pub fn view(&self) -> Vectors<'_> {
-        Vectors { values: &self.values, width: self.width }
+    fn get(&self, row: usize) -> &str {
+        self.all.get(self.lines[row] as usize)
     }
 }
 
-pub struct EmbeddedCorpus {
-    pub vectors: SentenceVectors,
-    /// The first line of each vector.
-    pub lines: Vec<usize>,
-    /// The vector of each line, unless it is blank.
-    pub rows: Vec<Option<u32>>,
-    /// The subwords of each vector's line, if they were asked for.
-    pub tokens: Ragged<Token>,
-}
-
-impl EmbeddedCorpus {
-    /// Copies of a line would fill each other's neighbour lists, and push every ratio towards one.
-    fn distinct(texts: &[&str], width: usize, stop: &Stop) -> Result<Self> {
-        let mut seen: HashMap<Cow<str>, u32> = HashMap::default();
-        seen.try_reserve(texts.len())?;
-        let mut lines = Vec::new();
-        let mut row_of = |(line, text): (usize, &&str)| {
-            let key = match spelling(text.trim()) {
-                Cow::Owned(changed) if changed != text.trim() => Cow::Owned(changed.trim().into()),
-                _ => Cow::Borrowed(texts[line].trim()),
-            };
-            (!key.is_empty()).then(|| {
-                *seen.entry(key).or_insert_with(|| {
-                    lines.push(line);
-                    lines.len() as u32 - 1
-                })
-            })
-        };
-        let rows = texts.iter().enumerate().map(|line| stop.check().map(|()| row_of(line))).collect::<Result<_>>()?;
-        Ok(Self { vectors: SentenceVectors::with_room(lines.len(), width)?, lines, rows, tokens: Ragged::default() })
-    }
-
-    /// `vectors` has a row for every line.
-    pub fn ready_made(texts: &[&str], mut vectors: SentenceVectors, stop: &Stop) -> Result<Self> {
-        if vectors.view().rows() != texts.len() {
-            return Err(Error::input(format!("{} vectors for {} lines", vectors.view().rows(), texts.len())));
-        }
-        let corpus = Self::distinct(texts, vectors.width, stop)?;
-        vectors.keep_rows(&corpus.lines);
-        Ok(Self { vectors, ..corpus })
-    }
-
-    /// Also returns the number of lines that the model's limit cut.
-    pub fn embed(model: &Model, texts: [&[&str]; 2], keep_tokens: bool, job: &Job) -> Result<([Self; 2], usize)> {
-        let width = model.dimension();
-        let pool = model.device().pool();
-        let (source, target) = pool.watch(job, |stop| {
-            Ok(pool.join(|| Self::distinct(texts[0], width, stop), || Self::distinct(texts[1], width, stop)))
-        })?;
-        let mut sides = [source?, target?];
-        let distinct: Vec<(usize, &str)> =
-            (0..2).flat_map(|side| sides[side].lines.iter().map(move |&line| (side, texts[side][line]))).collect();
-        let (mut done, mut cut) = (0, 0);
-        model.encode(
-            distinct.iter().copied().map(Ok),
-            Readout::Sentence,
-            (Stage::Embed, distinct.len()),
-            job,
-            |embedded| {
-                for (vector, tokens) in embedded.vectors.chunks_exact(width).zip(&embedded.tokens) {
-                    let side = &mut sides[usize::from(done >= sides[0].lines.len())];
-                    side.vectors.push(vector);
-                    if keep_tokens {
-                        side.tokens.push(tokens)?;
-                    }
-                    done += 1;
-                }
-                cut += embedded.cut.iter().filter(|&&cut| cut).count();
-                Ok(())
-            },
-        )?;
-        Ok((sides, cut))
-    }
+/// Also returns the number of rows that the model's limit cut.
+pub fn embed(model: &Model, [source, target]: &[Distinct; 2], job: &Job) -> Result<([SentenceVectors; 2], usize)> {
+    job.begin(Stage::Embed, (source.count() + target.count()) as u64)?;
+    let (source, target) =
+        (model.encode_all(source, 0, Readout::Sentence, job)?, model.encode_all(target, 1, Readout::Sentence, job)?);
+    Ok(([source.vectors, target.vectors], source.cut + target.cut))
 }

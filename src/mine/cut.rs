@@ -4,8 +4,10 @@
 //! model in the same corpora. Scores of chance pairs fall off exponentially above the decoys' median, at a rate that
 //! the decoys' spread tells. The cut goes where a pair is as likely to be chance as not.
 
-use super::MinedPair;
-use crate::device::{Neighbour, Neighbours};
+use super::{MinedPair, Taken};
+use crate::device::Neighbours;
+use crate::error::Result;
+use crate::storage::Array;
 
 /// Minus the log of the probability at which an excess over chance is believed.
 const SIGNIFICANCE: f64 = 10.0;
@@ -13,26 +15,27 @@ const SIGNIFICANCE: f64 = 10.0;
 const ENOUGH_DECOYS: usize = 50;
 
 /// The first `k` of each list, passing over the partner that its row has in `pairs`.
-pub fn without_partners(neighbours: &[Neighbours; 2], pairs: &[MinedPair], k: [usize; 2]) -> [Neighbours; 2] {
-    [0, 1].map(|side| {
-        let mut partners = vec![None; neighbours[side].rows().len()];
+pub fn without_partners(neighbours: &[Neighbours; 2], pairs: &[MinedPair], k: [usize; 2]) -> Result<[Neighbours; 2]> {
+    let side = |side: usize| -> Result<Neighbours> {
+        let memory = neighbours[side].lists.memory();
+        let mut partners = Array::filled(None, neighbours[side].rows().len(), memory)?;
         pairs.iter().rev().for_each(|pair| partners[pair.end(side)] = Some(pair.end(1 - side) as u32));
-        let rest = neighbours[side].rows().zip(partners).flat_map(|(list, partner)| {
-            list.iter().filter(move |neighbour: &&Neighbour| Some(neighbour.index) != partner).take(k[side])
+        let rest = neighbours[side].rows().zip(&*partners).flat_map(|(list, partner)| {
+            list.iter().filter(move |neighbour| Some(neighbour.index) != *partner).take(k[side])
         });
-        Neighbours { k: k[side], lists: rest.copied().collect() }
-    })
+        Ok(Neighbours { k: k[side], lists: Array::collect(rest.copied(), memory)? })
+    };
+    Ok([side(0)?, side(1)?])
 }
 
 /// Both lists are sorted, best first. Returns zero if the scores are what chance alone would give.
-pub fn pairs_to_keep(pairs: &[MinedPair], decoys: &[MinedPair], rows: [usize; 2]) -> usize {
-    let kept = beyond_chance(pairs, decoys);
+pub fn pairs_to_keep(pairs: &[MinedPair], mut decoys: Array<MinedPair>, rows: [usize; 2]) -> Result<usize> {
+    let kept = beyond_chance(pairs, &decoys);
     // The runner-up to a translation spreads wider than the runner-up to a chance pair, and the rule is made for that.
-    let mut taken = rows.map(|count| vec![false; count]);
-    pairs[..kept].iter().for_each(|pair| (0..2).for_each(|side| taken[side][pair.end(side)] = true));
-    let of_the_rest: Vec<MinedPair> =
-        decoys.iter().filter(|pair| !taken[0][pair.source] && !taken[1][pair.target]).copied().collect();
-    if kept > 0 && of_the_rest.len() >= ENOUGH_DECOYS { beyond_chance(pairs, &of_the_rest) } else { kept }
+    let mut taken = Taken::new(rows, decoys.memory())?;
+    pairs[..kept].iter().for_each(|pair| taken.add(pair));
+    decoys.retain(|pair| taken.is_free(pair));
+    Ok(if kept > 0 && decoys.len() >= ENOUGH_DECOYS { beyond_chance(pairs, &decoys) } else { kept })
 }
 
 fn beyond_chance(pairs: &[MinedPair], decoys: &[MinedPair]) -> usize {

@@ -1,15 +1,23 @@
 //! Margin-based mining of sentence pairs (Artetxe and Schwenk 2019).
 
+mod approximate;
 mod corpus;
 mod cut;
+mod search;
 
-pub(crate) use corpus::EmbeddedCorpus;
-pub use corpus::SentenceVectors;
+pub use approximate::IndexOptions;
+use corpus::Distinct;
+pub(crate) use corpus::sentence_key;
+use rayon::prelude::*;
+pub(crate) use search::search;
 
 use crate::device::{Device, MAX_NEIGHBOURS, Margin, Neighbour, Neighbours, cpu};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::model::Model;
+pub use crate::model::SentenceVectors;
+use crate::model::{Engine, Model};
+use crate::storage::{Array, Memory};
+use crate::text::Texts;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -27,7 +35,7 @@ pub enum Retrieval {
     Backward,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MineOptions {
     pub neighbours: usize,
     pub margin: Margin,
@@ -36,11 +44,20 @@ pub struct MineOptions {
     pub threshold: Option<f32>,
     /// From 0 to 1: keep only this share of the pairs over the threshold, the best ones.
     pub share: Option<f32>,
+    /// Without one, the search is exact.
+    pub index: Option<IndexOptions>,
 }
 
 impl Default for MineOptions {
     fn default() -> Self {
-        Self { neighbours: 4, margin: Margin::default(), retrieval: Retrieval::default(), threshold: None, share: None }
+        Self {
+            neighbours: 4,
+            margin: Margin::default(),
+            retrieval: Retrieval::default(),
+            threshold: None,
+            share: None,
+            index: None,
+        }
     }
 }
 
@@ -56,6 +73,20 @@ impl MineOptions {
             return Err(Error::argument("the share of pairs to keep must lie between 0 and 1"));
         }
         Ok(())
+    }
+
+    /// The same where the vectors' width is known, ahead of making or reading them.
+    pub fn check_for(&self, width: usize) -> Result<()> {
+        self.check().and(self.index.as_ref().map_or(Ok(()), |index| index.check(width)))
+    }
+
+    fn has_automatic_cut(&self) -> bool {
+        self.threshold.is_none() && self.share.is_none()
+    }
+
+    /// The decoys of the automatic cut need one neighbour to spare.
+    pub(crate) fn searched_neighbours(&self) -> usize {
+        MAX_NEIGHBOURS.min(self.neighbours + usize::from(self.has_automatic_cut()))
     }
 }
 
@@ -73,43 +104,62 @@ impl MinedPair {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+/// The rows of both sides that have a partner.
+struct Taken([Array<bool>; 2]);
+
+impl Taken {
+    fn new(rows: [usize; 2], memory: &Memory) -> Result<Self> {
+        Ok(Self([Array::filled(false, rows[0], memory)?, Array::filled(false, rows[1], memory)?]))
+    }
+
+    fn is_free(&self, pair: &MinedPair) -> bool {
+        !self.0[0][pair.source] && !self.0[1][pair.target]
+    }
+
+    fn add(&mut self, pair: &MinedPair) {
+        (self.0[0][pair.source], self.0[1][pair.target]) = (true, true);
+    }
+}
+
+#[derive(Debug, Default)]
 pub struct Mined {
     /// Best first.
-    pub pairs: Vec<MinedPair>,
+    pub pairs: Array<MinedPair>,
     /// The scores of the pairs below the cut, best first.
-    pub left_out: Vec<f32>,
+    pub left_out: Array<f32>,
     /// Distinct lines that were longer than the model's limit.
     pub cut_lines: usize,
 }
 
-/// Finds the lines of two corpora that translate each other. Blank and repeated lines are left out.
-pub fn mine(model: &Model, lines: [&[&str]; 2], options: &MineOptions, job: &Job) -> Result<Mined> {
-    options.check()?;
-    let (sides, cut_lines) = EmbeddedCorpus::embed(model, lines, false, job)?;
-    Ok(Mined { cut_lines, ..mine_corpora(model.device(), &sides, options, job)? })
+impl Mined {
+    fn naming_lines(mut self, [source, target]: &[Distinct; 2]) -> Self {
+        for pair in self.pairs.iter_mut() {
+            (pair.source, pair.target) = (source.first_line(pair.source), target.first_line(pair.target));
+        }
+        self
+    }
 }
 
-/// The same with a ready-made vector for every line, in place of a model.
+/// Finds the lines of two corpora that translate each other. Blank and repeated lines are left out.
+pub fn mine(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: &Job) -> Result<Mined> {
+    options.check_for(model.dimension())?;
+    let sides = Distinct::of_both(lines, model.device().pool(), job)?;
+    let (vectors, cut_lines) = corpus::embed(model, &sides, job)?;
+    Ok(Mined { cut_lines, ..mine_vectors(model.device(), vectors.each_ref(), options, job)?.naming_lines(&sides) })
+}
+
+/// The same with blocks of ready-made vectors of this width, one for every line, in place of a model.
 pub fn mine_ready_made(
     device: &Device,
-    lines: [&[&str]; 2],
-    [source, target]: [SentenceVectors; 2],
+    lines: [&dyn Texts; 2],
+    ([source, target], width): ([impl Iterator<Item = Result<Vec<f32>>>; 2], usize),
     options: &MineOptions,
     job: &Job,
 ) -> Result<Mined> {
-    let sides = device.pool().watch(job, |stop| {
-        Ok([EmbeddedCorpus::ready_made(lines[0], source, stop)?, EmbeddedCorpus::ready_made(lines[1], target, stop)?])
-    })?;
-    mine_corpora(device, &sides, options, job)
-}
-
-fn mine_corpora(device: &Device, sides: &[EmbeddedCorpus; 2], options: &MineOptions, job: &Job) -> Result<Mined> {
-    let mut mined = mine_vectors(device, [&sides[0].vectors, &sides[1].vectors], options, job)?;
-    for pair in &mut mined.pairs {
-        (pair.source, pair.target) = (sides[0].lines[pair.source], sides[1].lines[pair.target]);
-    }
-    Ok(mined)
+    options.check_for(width)?;
+    let (pool, sides) = (device.pool(), Distinct::of_both(lines, device.pool(), job)?);
+    let vectors = [&sides[0].choose(source, width, pool, job)?, &sides[1].choose(target, width, pool, job)?];
+    Ok(mine_vectors(device, vectors, options, job)?.naming_lines(&sides))
 }
 
 /// The same from sentence vectors, which the pairs index.
@@ -120,17 +170,31 @@ pub fn mine_vectors(
     job: &Job,
 ) -> Result<Mined> {
     options.check()?;
-    // The decoys of the automatic cut need one neighbour to spare.
-    let is_automatic = options.threshold.is_none() && options.share.is_none();
-    let k = MAX_NEIGHBOURS.min(options.neighbours + usize::from(is_automatic));
-    let Some(found) = search(device, vectors, k, job)? else { return Ok(Mined::default()) };
-    let pairs_without = |partners: &[MinedPair], spare: usize| -> Result<Vec<MinedPair>> {
-        let lists = cut::without_partners(
-            &found,
-            partners,
-            found.each_ref().map(|side| options.neighbours.min(side.k - spare)),
-        );
-        Ok(retrieve(&device.margins(&lists, options.margin)?, options.retrieval))
+    let found = search(device, vectors, options.searched_neighbours(), options.index.as_ref(), job)?;
+    found.map_or(Ok(Mined::default()), |found| mine_neighbours(Engine::Device(device), &found, options, job))
+}
+
+/// The same from each row's [`MineOptions::searched_neighbours`].
+pub(crate) fn mine_neighbours(
+    engine: Engine,
+    found: &[Neighbours; 2],
+    options: &MineOptions,
+    job: &Job,
+) -> Result<Mined> {
+    let pairs_without = |partners: &[MinedPair], spare: usize| {
+        engine.pool().watch(job, |stop| {
+            let lists = cut::without_partners(
+                found,
+                partners,
+                found.each_ref().map(|side| options.neighbours.min(side.k - spare)),
+            )?;
+            let best = match engine.device() {
+                Ok(device) => device.margins(&lists, options.margin)?,
+                Err(_) => cpu::best_by_margin(&lists, options.margin)?,
+            };
+            drop(lists);
+            stop.check().and_then(|()| retrieve(&best, options.retrieval))
+        })
     };
     let mut pairs = pairs_without(&[], 0)?;
     let mut kept =
@@ -138,28 +202,16 @@ pub fn mine_vectors(
     if let Some(share) = options.share {
         kept = (kept as f64 * f64::from(share)).round() as usize;
     }
-    if is_automatic {
-        let decoys = if found.iter().all(|side| side.k > 1) { pairs_without(&pairs, 1)? } else { Vec::new() };
-        kept = cut::pairs_to_keep(&pairs, &decoys, found.each_ref().map(|side| side.rows().len()));
+    if options.has_automatic_cut() {
+        let decoys = if found.iter().all(|side| side.k > 1) { pairs_without(&pairs, 1)? } else { Array::default() };
+        kept = cut::pairs_to_keep(&pairs, decoys, found.each_ref().map(|side| side.rows().len()))?;
     }
-    let left_out = pairs.split_off(kept).into_iter().map(|pair| pair.score).collect();
+    let left_out = Array::collect(pairs[kept..].iter().map(|pair| pair.score), job.memory())?;
+    pairs.truncate(kept);
     Ok(Mined { pairs, left_out, cut_lines: 0 })
 }
 
-/// `None` if a side is empty.
-fn search(device: &Device, vectors: [&SentenceVectors; 2], k: usize, job: &Job) -> Result<Option<[Neighbours; 2]>> {
-    let [source, target] = vectors.map(SentenceVectors::view);
-    if source.width != target.width {
-        return Err(Error::input(format!(
-            "source vectors have {} values, target vectors {}",
-            source.width, target.width
-        )));
-    }
-    let searchable = source.rows() > 0 && target.rows() > 0;
-    searchable.then(|| device.neighbours(source, target, k, job)).transpose()
-}
-
-fn retrieve([forward, backward]: &[Vec<Neighbour>; 2], retrieval: Retrieval) -> Vec<MinedPair> {
+fn retrieve([forward, backward]: &[Array<Neighbour>; 2], retrieval: Retrieval) -> Result<Array<MinedPair>> {
     let is_mutual = |pair: &MinedPair| {
         forward[pair.source].index as usize == pair.target && backward[pair.target].index as usize == pair.source
     };
@@ -173,44 +225,43 @@ fn retrieve([forward, backward]: &[Vec<Neighbour>; 2], retrieval: Retrieval) -> 
         target,
         score: best.score,
     });
-    let mut pairs: Vec<MinedPair> = match retrieval {
-        Retrieval::Max => forward_pairs.chain(backward_pairs.filter(|pair| !is_mutual(pair))).collect(),
-        Retrieval::Intersect => forward_pairs.filter(is_mutual).collect(),
-        Retrieval::Forward => forward_pairs.collect(),
-        Retrieval::Backward => backward_pairs.collect(),
-    };
+    let memory = forward.memory();
+    let mut pairs = match retrieval {
+        Retrieval::Max => Array::collect(forward_pairs.chain(backward_pairs.filter(|pair| !is_mutual(pair))), memory),
+        Retrieval::Intersect => Array::collect(forward_pairs.filter(is_mutual), memory),
+        Retrieval::Forward => Array::collect(forward_pairs, memory),
+        Retrieval::Backward => Array::collect(backward_pairs, memory),
+    }?;
     pairs.retain(|pair| pair.score.is_finite());
-    pairs.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then((a.source, a.target).cmp(&(b.source, b.target))));
-    if retrieval == Retrieval::Max {
-        let [mut sources, mut targets] = [forward.len(), backward.len()].map(|count| vec![false; count]);
-        pairs.retain(|pair| {
-            let free = !sources[pair.source] && !targets[pair.target];
-            sources[pair.source] |= free;
-            targets[pair.target] |= free;
-            free
-        });
-    }
     pairs
+        .par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then((a.source, a.target).cmp(&(b.source, b.target))));
+    if retrieval == Retrieval::Max {
+        let mut taken = Taken::new([forward.len(), backward.len()], memory)?;
+        pairs.retain(|pair| taken.is_free(pair).then(|| taken.add(pair)).is_some());
+    }
+    Ok(pairs)
 }
 
 /// The margin of each given pair against all lines of the other side. A pair with a blank side, or with no meaningful
 /// ratio, scores zero.
-pub fn score(model: &Model, lines: [&[&str]; 2], options: &MineOptions, job: &Job) -> Result<Vec<f32>> {
-    options.check()?;
-    if lines[0].len() != lines[1].len() {
-        return Err(Error::input(format!("{} sources, but {} targets", lines[0].len(), lines[1].len())));
+pub fn score(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: &Job) -> Result<Array<f32>> {
+    options.check_for(model.dimension())?;
+    if lines[0].count() != lines[1].count() {
+        return Err(Error::input(format!("{} sources, but {} targets", lines[0].count(), lines[1].count())));
     }
-    let ([source, target], _) = EmbeddedCorpus::embed(model, lines, false, job)?;
+    let sides = Distinct::of_both(lines, model.device().pool(), job)?;
+    let ([source, target], _) = corpus::embed(model, &sides, job)?;
     let neighbours = match options.margin {
         Margin::Absolute => None,
-        _ => search(model.device(), [&source.vectors, &target.vectors], options.neighbours, job)?,
+        _ => search(model.device(), [&source, &target], options.neighbours, options.index.as_ref(), job)?,
     };
-    let means = neighbours.map(|sides| sides.each_ref().map(Neighbours::means));
-    let score_of = |(&i, &j): (&Option<u32>, &Option<u32>)| {
-        let (i, j) = (i? as usize, j? as usize);
-        let cosine = cpu::score(model.device().isa, source.vectors.view().row(i), target.vectors.view().row(j));
-        let score = means.as_ref().map_or(cosine, |means| options.margin.score(cosine, means[0][i], means[1][j]));
+    let means = neighbours.iter().flatten().map(|side| Array::collect(side.means(), job.memory()));
+    let means: Vec<Array<f32>> = means.collect::<Result<_>>()?;
+    let score_of = |line: usize| {
+        let (i, j) = (sides[0].row_of(line)?, sides[1].row_of(line)?);
+        let cosine = cpu::score(model.device().isa, source.row(i), target.row(j));
+        let score = if means.is_empty() { cosine } else { options.margin.score(cosine, means[0][i], means[1][j]) };
         score.is_finite().then_some(score)
     };
-    Ok(source.rows.iter().zip(&target.rows).map(|pair| score_of(pair).unwrap_or(0.0)).collect())
+    Array::collect((0..lines[0].count()).map(|line| score_of(line).unwrap_or(0.0)), job.memory())
 }

@@ -14,7 +14,7 @@ use crate::job::Stop;
 use crate::text::Link;
 
 /// Which vector stands for a text.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Readout {
     /// What the model's sentence-transformers modules make of it.
     Sentence,

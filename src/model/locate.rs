@@ -9,6 +9,11 @@ use super::weights::weight_files;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 
+/// Settings that a model may lack: those at its root, and those beside its transformer.
+const OPTIONAL_FILES: [&[&str]; 2] = [
+    &[MODULES_FILE, "config_sentence_transformers.json", "generation_config.json"],
+    &["sentence_bert_config.json", "tokenizer_config.json"],
+];
 const TEXT_FILES: [&str; 2] = ["config.json", "tokenizer.json"];
 
 pub fn locate(name: &Path, job: &Job) -> Result<PathBuf> {
@@ -63,6 +68,15 @@ fn needed_files(snapshot: &Path, listing: Option<&Listing>) -> Result<Vec<PathBu
     let transformer = listing.map_or(Path::new(""), Listing::transformer_folder);
     let own = TEXT_FILES.map(PathBuf::from).into_iter().chain(weight_files(&snapshot.join(transformer))?);
     Ok(listing.into_iter().flat_map(Listing::head_files).chain(own.map(|name| transformer.join(name))).collect())
+}
+
+/// All that opening the model reads.
+pub fn every_file(root: &Path) -> Result<Vec<PathBuf>> {
+    let listing = Listing::read(root)?;
+    let folders = [Path::new(""), listing.as_ref().map_or(Path::new(""), Listing::transformer_folder)];
+    let optional =
+        folders.into_iter().zip(OPTIONAL_FILES).flat_map(|(folder, names)| names.iter().map(|name| folder.join(name)));
+    Ok(optional.filter(|name| root.join(name).exists()).chain(needed_files(root, listing.as_ref())?).collect())
 }
 
 fn has_listed_files(snapshot: &Path) -> Result<bool> {

@@ -5,11 +5,13 @@ mod config;
 #[cfg(feature = "hub")]
 mod download;
 mod encoder;
+mod identity;
 mod locate;
 mod modules;
 mod profile;
 mod seq2seq;
 mod tokenizer;
+mod vectors;
 mod weights;
 mod workspaces;
 
@@ -21,18 +23,21 @@ pub(crate) use batching::chunks;
 use config::Config;
 pub(crate) use encoder::{Compared, Comparison, PairBatch, Readout};
 use encoder::{Encoder, Network};
+use identity::Identity;
 use modules::{Head, Listing};
 use profile::Profile;
 pub use seq2seq::{Direction, Search, Translation, Translator};
 use seq2seq::{StackEncoder, StackWeights};
 pub(crate) use tokenizer::Frame;
 use tokenizer::Tokenizer;
+pub use vectors::SentenceVectors;
 use weights::{EncoderWeights, TensorFile};
 
 use crate::device::decoding::Decoding;
 use crate::device::{AnyBackend, Batch, Device, DeviceOptions};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage, Stop};
+use crate::storage::Key;
 use crate::text::Token;
 
 pub const DEFAULT_MODEL: &str = "sentence-transformers/LaBSE";
@@ -46,6 +51,7 @@ pub struct Model {
     pub(crate) tokenizer: Tokenizer,
     pub(crate) budget: TokenBudget,
     pub(crate) profile: Profile,
+    pub(crate) identity: Identity,
     config: Config,
     dimension: usize,
     frames: [[Result<Frame>; 2]; 2],
@@ -99,7 +105,6 @@ pub struct Embedded {
     pub vectors: Vec<f32>,
     /// Whether each sentence was longer than the model's limit, and so was cut.
     pub cut: Vec<bool>,
-    pub(crate) tokens: Vec<Vec<Token>>,
 }
 
 impl Model {
@@ -152,6 +157,7 @@ impl Model {
         }
         let budget = TokenBudget::new(network.batch_tokens());
         Ok(Self {
+            identity: Identity::new(root, network.batch_tokens()),
             network,
             tokenizer,
             frames,
@@ -192,8 +198,25 @@ impl Model {
         self.config.positions
     }
 
+    /// For work that is kept in a folder.
+    pub(crate) fn key(&self, job: &Job) -> Result<Key> {
+        self.charge(self.profile.layer, job)?;
+        Ok(self.identity.key(&self.device, job)?.and_options(&self.frames))
+    }
+
+    /// Counts an estimate of the host's memory that the model takes, up to this layer, against the job's limit.
+    fn charge(&self, depth: usize, job: &Job) -> Result<()> {
+        let (Config { width, feed_forward, .. }, weight_bytes) = (&self.config, self.device.weight_bytes());
+        let weights = depth.max(self.profile.layer) * (4 * width + 2 * feed_forward) * width * weight_bytes;
+        // A card holds the states itself, and its threads only have text and results in hand.
+        let token_bytes = if weight_bytes == 0 { *width } else { (8 * width + 2 * feed_forward) * size_of::<f32>() };
+        let batches = self.device.pool().threads() * self.network.batch_tokens() * token_bytes;
+        job.memory().charge_model(weights + batches + self.tokenizer.fit(job.memory().limit() / 16))
+    }
+
     /// Loads the layers up to `depth` on all threads, ahead of the batches that would each wait for them.
     pub(crate) fn load_layers(&self, depth: usize, job: &Job) -> Result<()> {
+        self.charge(depth, job)?;
         let missing: Vec<usize> = (1..=depth).filter(|&layer| !self.network.is_loaded(layer)).collect();
         if missing.is_empty() {
             return Ok(());
@@ -215,23 +238,18 @@ impl Model {
         job: &Job,
         consume: impl FnMut(Embedded) -> Result<()>,
     ) -> Result<()> {
-        self.encode(
-            sentences.map(|sentence| Ok((0, sentence?))),
-            Readout::Sentence,
-            (Stage::Embed, total),
-            job,
-            consume,
-        )
+        self.encode(sentences, 0, Readout::Sentence, (Stage::Embed, total), job, consume)
     }
 
     pub(crate) fn width_of(&self, readout: Readout) -> usize {
         if readout == Readout::Sentence { self.dimension } else { self.config.width }
     }
 
-    /// Each sentence comes with its side: 0 for the source language, 1 for the target.
-    pub(crate) fn encode<T: AsRef<str> + Send>(
+    /// `side` is 0 for the source language and 1 for the target.
+    fn encode<T: AsRef<str> + Send>(
         &self,
-        sentences: impl Iterator<Item = Result<(usize, T)>>,
+        sentences: impl Iterator<Item = Result<T>>,
+        side: usize,
         readout: Readout,
         (stage, total): (Stage, usize),
         job: &Job,
@@ -239,43 +257,43 @@ impl Model {
     ) -> Result<()> {
         self.load_layers(self.layers(), job)?;
         job.begin(stage, total as u64)?;
-        let chunks = chunks(sentences, self.budget.chunk_bytes(), |(_, sentence)| sentence.as_ref().len());
+        let chunks = chunks(sentences, self.budget.chunk_bytes(), |sentence| sentence.as_ref().len());
+        let frame = self.frame(readout, side)?;
         self.device.pool().run(
             job,
             chunks,
-            |chunk, stop| self.embed_chunk(&chunk, readout, stop),
+            |chunk, stop| self.embed_chunk(&chunk, frame, readout, stop),
             |embedded| {
-                let count = embedded.tokens.len();
+                let count = embedded.cut.len();
                 consume(embedded)?;
                 job.advance(count as u64)
             },
         )
     }
 
-    fn embed_chunk(&self, sentences: &[(usize, impl AsRef<str>)], readout: Readout, stop: &Stop) -> Result<Embedded> {
-        // Past the model's limit too, since alignment reuses the subwords.
-        let limit = MAX_SUBWORDS.max(self.sentence_limit);
-        let tokens = sentences.iter().map(|(_, sentence)| self.tokenizer.tokenize(sentence.as_ref(), limit));
+    fn embed_chunk(
+        &self,
+        sentences: &[impl AsRef<str>],
+        frame: &Frame,
+        readout: Readout,
+        stop: &Stop,
+    ) -> Result<Embedded> {
+        let room = self.sentence_limit - frame.len();
+        let tokens = sentences.iter().map(|sentence| self.tokenizer.tokenize(sentence.as_ref(), room));
         let tokens: Vec<Vec<Token>> = tokens.collect::<Result<_>>()?;
-        let frames: Vec<&Frame> =
-            sentences.iter().map(|&(side, _)| self.frame(readout, side)).collect::<Result<_>>()?;
-        let kept = |index: usize| &tokens[index][..tokens[index].len().min(self.sentence_limit - frames[index].len())];
-        let lengths: Vec<usize> = (0..tokens.len()).map(|index| kept(index).len() + frames[index].len()).collect();
+        let kept = |index: usize| &tokens[index][..tokens[index].len().min(room)];
+        let lengths: Vec<usize> = (0..tokens.len()).map(|index| kept(index).len() + frame.len()).collect();
         let width = self.width_of(readout);
         let mut vectors = vec![0.0; tokens.len() * width];
         self.budget.pack(&lengths, |indices| {
             let mut batch = Batch::default();
-            indices.iter().for_each(|&index| batch.push(frames[index].around(kept(index))));
+            indices.iter().for_each(|&index| batch.push(frame.around(kept(index))));
             for (&index, row) in indices.iter().zip(self.network.embed(&batch, readout, stop)?.chunks_exact(width)) {
                 vectors[index * width..][..width].copy_from_slice(row);
             }
             Ok(())
         })?;
-        Ok(Embedded {
-            vectors,
-            cut: (0..tokens.len()).map(|index| kept(index).len() < tokens[index].len()).collect(),
-            tokens,
-        })
+        Ok(Embedded { vectors, cut: (0..tokens.len()).map(|index| kept(index).len() < tokens[index].len()).collect() })
     }
 }
 

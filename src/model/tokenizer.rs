@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};
 
 use foldhash::HashMap;
@@ -13,8 +14,11 @@ use crate::error::{Error, Result};
 use crate::text::{Span, Token, split_at_spaces};
 
 const SHARDS: usize = 64;
-/// A full shard starts afresh, which bounds the cache at about 50 MB.
+/// A full shard starts afresh.
 const WORDS_PER_SHARD: usize = 7000;
+/// Estimates of the memory that a cached word takes, and an entry of the vocabulary.
+const WORD_BYTES: usize = 160;
+const ENTRY_BYTES: usize = 500;
 const LONGEST_CACHED_WORD: usize = 64;
 
 type Shard = RwLock<HashMap<Box<str>, Box<[Token]>>>;
@@ -44,6 +48,7 @@ pub struct Tokenizer {
     /// Special tokens that text must never become, even where it spells them.
     reserved: Vec<u32>,
     cache: Vec<Shard>,
+    words_per_shard: AtomicUsize,
     hasher: RandomState,
 }
 
@@ -83,12 +88,20 @@ impl Tokenizer {
             frame: Frame { before: start.into(), after: end.into() },
             reserved,
             cache,
+            words_per_shard: WORDS_PER_SHARD.into(),
             hasher: RandomState::default(),
         };
         if !tokenizer.tokenize("a the", usize::MAX)?.iter().map(|token| &token.id).eq(words) {
             return Err("a tokenizer whose pieces depend on the spaces between words is not supported".into());
         }
         Ok(tokenizer)
+    }
+
+    /// Keeps the cache to `cache_bytes` from now on, and estimates the memory of the whole tokenizer.
+    pub fn fit(&self, cache_bytes: usize) -> usize {
+        let words = WORDS_PER_SHARD.min(cache_bytes / SHARDS / WORD_BYTES);
+        self.words_per_shard.store(words, Relaxed);
+        words * SHARDS * WORD_BYTES + self.inner.get_model().get_vocab_size() * ENTRY_BYTES
     }
 
     pub fn id_of(&self, token: &str) -> Option<u32> {
@@ -123,7 +136,7 @@ impl Tokenizer {
                 append(&pieces);
                 if word.len() <= LONGEST_CACHED_WORD {
                     let mut shard = shard.write().unwrap_or_else(PoisonError::into_inner);
-                    if shard.len() >= WORDS_PER_SHARD {
+                    if shard.len() >= self.words_per_shard.load(Relaxed) {
                         shard.clear();
                     }
                     shard.insert(word.into(), pieces.into());

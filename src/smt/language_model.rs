@@ -39,11 +39,12 @@ impl LanguageModel {
         if !(1..=MAX_ORDER).contains(&order) {
             return Err(Error::limit(format!("a language model's order lies between 1 and {MAX_ORDER}")));
         }
+        let [unknown, start, end] = SPECIAL_WORDS.map(|word| names.add(word));
         Ok(Self {
             order,
             grams: vec![Gram::default()],
             children: HashMap::default(),
-            special: SPECIAL_WORDS.map(|word| names.add(word)),
+            special: [unknown?, start?, end?],
         })
     }
 

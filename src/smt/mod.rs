@@ -76,12 +76,12 @@ impl System {
         mut after_step: impl FnMut(usize, &Self) -> Result<()>,
     ) -> Result<Self> {
         let (pool, mut names) = (device.pool(), Names::default());
-        let texts = corpora.each_ref().map(|corpus| {
-            let (ids, mut text): (Vec<u32>, _) =
-                (corpus.names.iter().map(|word| names.add(word)).collect(), corpus.sentences.clone());
+        let [source, target] = corpora.each_ref().map(|corpus| {
+            let (ids, mut text) = (names.add_all(corpus.names.iter())?, corpus.sentences.clone());
             text.values_mut().iter_mut().for_each(|word| *word = ids[*word as usize]);
-            text
+            Ok::<_, Error>(text)
         });
+        let texts = [source?, target?];
         if vectors[0].width != vectors[1].width
             || vectors.iter().any(|side| side.words.iter().all(|word| names.id(word).is_none()))
         {

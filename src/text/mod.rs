@@ -3,22 +3,27 @@
 pub mod language;
 pub mod paragraphs;
 mod ragged;
+mod sentences;
 mod spelling;
 mod words;
 
 use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
-pub use ragged::{Ragged, Sentences};
+pub use ragged::Ragged;
+pub use sentences::{Sentences, Texts};
+use serde::{Deserialize, Serialize};
 pub use spelling::{fold, is_lexical, is_punctuation, spelling, without_edge_punctuation};
 pub use words::{Span, Words, split_at_spaces};
+
+use crate::storage::{Key, Keyed};
 
 /// The longest line or sentence, in bytes.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// Says that a source word (or subword) translates a target one. Indices start at zero.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct Link {
     pub source: u32,
     pub target: u32,
@@ -53,13 +58,22 @@ pub struct Token {
 pub struct Sentence<'a> {
     pub text: Cow<'a, str>,
     pub words: Words,
-    /// The subwords, if an earlier stage has found them.
-    pub(crate) tokens: Option<&'a [Token]>,
 }
 
 impl<'a> Sentence<'a> {
     pub fn new(text: impl Into<Cow<'a, str>>, words: Words) -> Self {
-        Self { text: text.into(), words, tokens: None }
+        Self { text: text.into(), words }
+    }
+}
+
+impl Keyed for Sentence<'_> {
+    fn add_to(&self, key: Key) -> Key {
+        match &self.words {
+            Words::Spaces => key.and("spaces"),
+            Words::Raw => key.and("raw"),
+            Words::Given(spans) => key.and_values(spans),
+        }
+        .and(&*self.text)
     }
 }
 

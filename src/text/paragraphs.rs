@@ -2,9 +2,16 @@
 
 use icu_segmenter::SentenceSegmenter;
 
+use super::{Span, Texts};
+use crate::error::Result;
+use crate::job::{Job, Pool};
+use crate::storage::Array;
+
 /// A line over this is split in any corpus. It is about the 256 subwords that an encoder reads, in the densest scripts.
 const LONGEST_SENTENCE_BYTES: usize = 700;
 const SAMPLE_LINES: usize = 1000;
+/// Lines in one task.
+const CHUNK: usize = 1024;
 
 /// Unicode's rules break after any full stop before a capital. That is wrong after "Dr.", "U.S." and the German "3.".
 fn ends_in_abbreviation(text: &str) -> bool {
@@ -52,13 +59,50 @@ pub fn split_paragraph(line: &str) -> Vec<&str> {
 
 /// Whether a good part of the text is in lines of several sentences. Where it is not, the odd such line is likely to be
 /// matched by one in the other corpus, and is better left whole.
-pub fn has_paragraphs(lines: &[&str]) -> bool {
-    let sample = || lines.iter().step_by(lines.len().div_ceil(SAMPLE_LINES).max(1));
-    let is_paragraph = |line: &&&str| line.len() > 4 * LONGEST_SENTENCE_BYTES || sentences(line).len() > 1;
-    3 * sample().filter(is_paragraph).map(|line| line.len()).sum::<usize>() > sample().map(|line| line.len()).sum()
+pub fn has_paragraphs(lines: &dyn Texts) -> bool {
+    let sample = || (0..lines.count()).step_by(lines.count().div_ceil(SAMPLE_LINES).max(1)).map(|line| lines.get(line));
+    let is_paragraph = |line: &&str| line.len() > 4 * LONGEST_SENTENCE_BYTES || sentences(line).len() > 1;
+    3 * sample().filter(is_paragraph).map(str::len).sum::<usize>() > sample().map(str::len).sum()
 }
 
 /// Splits every line, or only one that is too long.
 pub fn sentences_of(line: &str, always: bool) -> Vec<&str> {
     if always || line.len() > LONGEST_SENTENCE_BYTES { split_paragraph(line) } else { vec![line] }
+}
+
+/// The sentences of a corpus, as places in its lines.
+pub struct Split<'a> {
+    lines: &'a dyn Texts,
+    places: Array<(usize, Span)>,
+}
+
+impl<'a> Split<'a> {
+    pub fn of(lines: &'a dyn Texts, always: bool, pool: &Pool, job: &Job) -> Result<Self> {
+        let places_in = |number: usize| {
+            let line = lines.get(number);
+            sentences_of(line, always).into_iter().map(move |sentence| {
+                let start = sentence.as_ptr().addr() - line.as_ptr().addr();
+                (number, Span::new(start, start + sentence.len()))
+            })
+        };
+        let mut places = Array::new(job.memory());
+        pool.run(
+            job,
+            (0..lines.count()).step_by(CHUNK).map(Ok),
+            |first, _| Ok(Vec::from_iter((first..lines.count()).take(CHUNK).flat_map(places_in))),
+            |found| places.extend_from_slice(&found).and(job.advance(0)),
+        )?;
+        Ok(Self { lines, places })
+    }
+}
+
+impl Texts for Split<'_> {
+    fn count(&self) -> usize {
+        self.places.len()
+    }
+
+    fn get(&self, index: usize) -> &str {
+        let (line, span) = self.places[index];
+        span.of(self.lines.get(line))
+    }
 }

@@ -1,26 +1,28 @@
-//! Many short lists in one allocation.
+//! Many short lists in one array.
 
 use crate::error::Result;
+use crate::storage::{Array, Key, Keyed, Memory};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ragged<T> {
-    values: Vec<T>,
-    offsets: Vec<usize>,
+    values: Array<T>,
+    offsets: Array<usize>,
 }
 
-impl<T> Default for Ragged<T> {
+impl<T: Copy> Default for Ragged<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), offsets: vec![0] }
+        Self::new(&Memory::default())
     }
 }
 
-impl<T: Clone> Ragged<T> {
+impl<T: Copy> Ragged<T> {
+    pub fn new(memory: &Memory) -> Self {
+        Self { values: Array::new(memory), offsets: Array::starting_with(vec![0], memory) }
+    }
+
     pub fn push(&mut self, list: &[T]) -> Result<()> {
-        self.values.try_reserve(list.len())?;
-        self.offsets.try_reserve(1)?;
-        self.values.extend_from_slice(list);
-        self.offsets.push(self.values.len());
-        Ok(())
+        self.values.extend_from_slice(list)?;
+        self.offsets.push(self.values.len())
     }
 
     pub fn len(&self) -> usize {
@@ -53,46 +55,8 @@ impl<T: Clone> Ragged<T> {
     }
 }
 
-/// The same for text.
-#[derive(Clone, Debug)]
-pub struct Sentences {
-    text: String,
-    offsets: Vec<usize>,
-}
-
-impl Default for Sentences {
-    fn default() -> Self {
-        Self { text: String::new(), offsets: vec![0] }
-    }
-}
-
-impl Sentences {
-    pub fn push(&mut self, sentence: &str) -> Result<()> {
-        self.text.try_reserve(sentence.len())?;
-        self.offsets.try_reserve(1)?;
-        self.text.push_str(sentence);
-        self.offsets.push(self.text.len());
-        Ok(())
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.offsets.windows(2).map(|ends| &self.text[ends[0]..ends[1]])
-    }
-
-    pub fn get(&self, index: usize) -> &str {
-        &self.text[self.offsets[index]..self.offsets[index + 1]]
-    }
-
-    pub fn to_vec(&self) -> Vec<&str> {
-        self.iter().collect()
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// One more than there are sentences.
-    pub fn offsets(&self) -> &[usize] {
-        &self.offsets
+impl<T: bytemuck::Pod> Keyed for Ragged<T> {
+    fn add_to(&self, key: Key) -> Key {
+        key.and_values(&self.values).and_values(&self.offsets)
     }
 }

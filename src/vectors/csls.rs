@@ -68,7 +68,7 @@ pub fn lexicon(
     } else if top > MAX_NEIGHBOURS {
         return Err(Error::argument(format!("word vectors give at most {MAX_NEIGHBOURS} translations of a word")));
     }
-    let hubness = nearest(device, sides, width, NEIGHBOURHOOD, job)?.map(|side| side.means());
+    let hubness = nearest(device, sides, width, NEIGHBOURHOOD, job)?.map(|side| side.means().collect());
     let [found, _] = match retrieval {
         Retrieval::Nearest => nearest(device, sides, width, k, job)?,
         _ => nearest(device, with_hubness(sides, width, &hubness).each_ref().map(Vec::as_slice), width + 2, k, job)?,

@@ -181,7 +181,8 @@ impl Mapper<'_, '_> {
             .iter()
             .map(|side| side.rows().map(|list| f64::from(list[0].score)).sum::<f64>() / side.rows().len() as f64 / 2.0)
             .sum();
-        let (rows, sizes) = (with_hubness(sides, width, &near.map(|side| side.means())), spaces.map(Columns::ncols));
+        let (rows, sizes) =
+            (with_hubness(sides, width, &near.map(|side| side.means().collect())), spaces.map(Columns::ncols));
         let orders = sizes.map(|size| Vec::from_iter(random.epochs((0..size).collect()).take(size)));
         let groups = if tenths_kept == GROUPS || sizes.iter().any(|&size| size < GROUPS) { 1 } else { GROUPS };
         let mut best = sizes.map(|size| vec![Neighbour::NONE; size]);
@@ -198,7 +199,7 @@ impl Mapper<'_, '_> {
             for (side, found) in
                 nearest(self.device, [&block[0], &block[1]], width + 2, 1, self.job)?.iter().enumerate()
             {
-                for (&word, found) in members[side].iter().zip(&found.lists) {
+                for (&word, found) in members[side].iter().zip(&*found.lists) {
                     Neighbour { index: members[1 - side][found.index as usize] as u32, ..*found }
                         .offer_to(&mut best[side][word..=word]);
                 }

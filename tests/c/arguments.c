@@ -5,16 +5,19 @@
 #define ONE_EACH ((const size_t[]){0, 1, 2, 3})
 #define OUT_OF_ORDER ((const size_t[]){0, 2, 1, 3})
 
-#define HANDLES(X) X(model) X(pairs) X(alignments) X(lexicon) X(trained_aligner) X(filter) X(cancel) X(text) X(translator)
+#define HANDLES(X) \
+  X(part) X(model) X(pairs) X(alignments) X(lexicon) X(trained_aligner) X(filter) X(cancel) X(text) X(translator)
 #define DECLARE(type) static bli_##type *made_bli_##type;
 #define RELEASE(type) bli_##type##_free(made_bli_##type), made_bli_##type = NULL;
 HANDLES(DECLARE)
 
 static bli_error *error;
+static bli_part *second_part;
 
 static void release(bli_status status) {
   CHECK(error == NULL || (status != BLI_OK && bli_error_message(error)[0] != '\0'));
   bli_error_free(error), error = NULL;
+  bli_part_free(second_part), second_part = NULL;
   HANDLES(RELEASE)
 }
 
@@ -64,10 +67,30 @@ int main(int argc, char **argv) {
   CHECK(bli_translator_open("./t5", 4, NULL, NULL, &translator, NULL) == BLI_OK);
   const bli_options translating = {.struct_size = sizeof translating, .source_language = "en", .target_language = "de"};
 
+  /* The source is two blocks, so that three parts hold all the neighbours. */
+  bli_part *part_source, *rest, *part_target, *found[5], *part_links, *first_round, *part_counts;
+  CHECK(bli_model_embed_part(model, TEXT, OFFSETS, 2, BLI_SOURCE, 0, NULL, &part_source, NULL) == BLI_OK);
+  CHECK(bli_model_embed_part(model, TEXT, OFFSETS + 2, 1, BLI_SOURCE, 2, NULL, &rest, NULL) == BLI_OK);
+  CHECK(bli_model_embed_part(model, TEXT, OFFSETS, 3, BLI_TARGET, 0, NULL, &part_target, NULL) == BLI_OK);
+  CHECK(bli_model_search_parts(model, part_source, part_target, NULL, NULL, &found[0], &found[2], NULL) == BLI_OK);
+  CHECK(bli_model_search_parts(model, rest, part_target, NULL, NULL, &found[1], &found[3], NULL) == BLI_OK);
+  const bli_part *const one_block[] = {found[2], found[3], found[3]};
+  CHECK(bli_parts_merge(one_block, 2, NULL, &found[4], NULL) == BLI_OK);
+  const bli_part *const all_blocks[] = {found[4], found[1], found[0]};
+  CHECK(bli_model_align_part(model, TEXT, OFFSETS, TEXT, OFFSETS, 3, 0, NULL, NULL, &part_links, NULL) == BLI_OK);
+  CHECK(bli_part_count(part_links, NULL, NULL, NULL, &first_round, NULL) == BLI_OK);
+  CHECK(bli_part_count(part_links, first_round, NULL, NULL, &part_counts, NULL) == BLI_OK);
+  const uint8_t *part_bytes;
+  size_t part_length;
+  CHECK(bli_part_bytes(part_links, &part_bytes, &part_length) == BLI_OK);
+
 #include "calls.inc"
 
   bli_model_free(model), bli_cancel_free(cancel), bli_pairs_free(pairs), bli_alignments_free(alignments);
   bli_trained_aligner_free(aligner), bli_lexicon_free(seed), bli_lexicon_free(lexicon), bli_filter_free(filter);
+  bli_part_free(part_source), bli_part_free(rest), bli_part_free(part_target), bli_part_free(part_links);
+  bli_part_free(first_round), bli_part_free(part_counts);
+  for (int i = 0; i < 5; i++) bli_part_free(found[i]);
   bli_text_free(text), bli_translator_free(translator);
   puts("ok");
   return 0;

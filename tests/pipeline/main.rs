@@ -1,7 +1,9 @@
 //! The stages, the command and the C interface, on tiny checkpoints. They are one program to keep linking short.
 
 mod alignment;
+mod approximate;
 mod bad_input;
+mod bounded_memory;
 mod c_arguments;
 mod c_interface;
 mod c_stability;
@@ -16,6 +18,8 @@ mod mining;
 mod phrase_based;
 mod projection;
 mod reading;
+mod resuming;
+mod sharding;
 mod terminology;
 mod trained_aligners;
 mod translation;

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use bli::device::cpu::Arithmetic;
-use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision};
+use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision, Vectors};
 use bli::job::Job;
 use bli::mine::{MineOptions, Mined, Retrieval, SentenceVectors, mine, mine_vectors, score};
 use bli::random::Random;
@@ -20,7 +20,7 @@ fn keep_all() -> MineOptions {
 
 /// The definitions, on the full matrix in f64.
 fn by_definition(vectors: [&SentenceVectors; 2], options: &MineOptions) -> BTreeMap<(usize, usize), f64> {
-    let [source, target] = vectors.map(SentenceVectors::view);
+    let [source, target] = vectors;
     let cosine = |(i, j)| source.row(i).iter().zip(target.row(j)).map(|(a, b)| a.to_f64() * b.to_f64()).sum::<f64>();
     let nearest = |mut cells: Vec<(usize, usize)>| {
         cells.sort_by_cached_key(|&cell| (-cosine(cell) * 1e15) as i64);
@@ -60,7 +60,7 @@ fn every_margin_and_retrieval_follows_its_definition() {
     for (sources, targets, width, neighbours) in [(1, 1, 8, 4), (3, 40, 17, 4), (70, 55, 33, 4), (31, 64, 100, 7)] {
         let [source, target] = [sources, targets].map(|rows| {
             let values: Vec<f32> = (0..rows * width).map(|_| random.signed() + 0.7).collect();
-            SentenceVectors::from_rows(&values, width, device.pool()).unwrap()
+            SentenceVectors::from_rows(&values, width, device.pool(), &Default::default()).unwrap()
         });
         for margin in [Margin::Ratio, Margin::Distance, Margin::Absolute] {
             for retrieval in [Retrieval::Max, Retrieval::Intersect, Retrieval::Forward, Retrieval::Backward] {
@@ -69,7 +69,7 @@ fn every_margin_and_retrieval_follows_its_definition() {
                 let found = mine_vectors(&device, [&source, &target], &options, &Job::default()).unwrap().pairs;
                 assert!(found.is_sorted_by(|a, b| a.score >= b.score));
                 assert_eq!(found.len(), expected.len(), "{options:?}");
-                for pair in found {
+                for pair in found.iter() {
                     assert!(
                         (expected[&(pair.source, pair.target)] - f64::from(pair.score)).abs() < 1e-5,
                         "{options:?}"
@@ -86,9 +86,10 @@ fn the_search_is_exact_across_blocks_even_where_vectors_are_nearly_alike() {
     for common_part in [0.0, 8.0] {
         let [source, target] = [1700, 3200].map(|rows| {
             let values: Vec<f32> = (0..rows * 24).map(|_| random.signed() + common_part).collect();
-            SentenceVectors::from_rows(&values, 24, cpu(1).pool()).unwrap()
+            SentenceVectors::from_rows(&values, 24, cpu(1).pool(), &Default::default()).unwrap()
         });
-        let sides = [source.view(), target.view()];
+        let values = [&source, &target].map(|side| side.block(0..side.rows()).unwrap());
+        let sides = values.each_ref().map(|values| Vectors { values, width: 24 });
         let found = cpu(4).neighbours(sides[0], sides[1], 4, &Job::default()).unwrap();
         assert_eq!(found, cpu(1).neighbours(sides[0], sides[1], 4, &Job::default()).unwrap());
         for side in 0..2 {
@@ -127,7 +128,13 @@ fn stored_vectors_and_given_pairs_score_as_mining_does() {
     let [source, target] = [&german, &english].map(|lines| lines[..50].iter().map(String::as_str).collect::<Vec<_>>());
     let Mined { pairs, .. } = mine(&model, [&source, &target], &keep_all(), &Job::default()).unwrap();
     let stored = [&source, &target].map(|lines| {
-        SentenceVectors::from_rows(&embed(&model, lines).concat(), model.dimension(), model.device().pool()).unwrap()
+        SentenceVectors::from_rows(
+            &embed(&model, lines).concat(),
+            model.dimension(),
+            model.device().pool(),
+            &Default::default(),
+        )
+        .unwrap()
     });
     assert_eq!(mine_vectors(model.device(), stored.each_ref(), &keep_all(), &Job::default()).unwrap().pairs, pairs);
 
@@ -136,7 +143,7 @@ fn stored_vectors_and_given_pairs_score_as_mining_does() {
     sources.extend(source.iter().chain(&[""]));
     targets.extend(target.iter().chain(&target[..1]));
     let scores = score(&model, [&sources, &targets], &keep_all(), &Job::default()).unwrap();
-    assert!(pairs.iter().zip(&scores).all(|(pair, &score)| pair.score == score));
+    assert!(pairs.iter().zip(&*scores).all(|(pair, &score)| pair.score == score));
     assert_eq!(scores.last(), Some(&0.0));
 }
 
@@ -149,8 +156,8 @@ fn the_automatic_cut_follows_the_share_of_translations_and_the_model() {
                 |rows: usize| (0..rows * width).map(|_| random.signed() + common_part).collect::<Vec<f32>>();
             let (source, mut target) = (noise(translations + others), noise(translations + others));
             (0..translations * width).for_each(|place| target[place] = 0.6 * source[place] + 0.4 * target[place]);
-            let sides =
-                [source, target].map(|values| SentenceVectors::from_rows(&values, width, device.pool()).unwrap());
+            let sides = [source, target]
+                .map(|values| SentenceVectors::from_rows(&values, width, device.pool(), &Default::default()).unwrap());
             let pairs =
                 mine_vectors(&device, sides.each_ref(), &MineOptions::default(), &Job::default()).unwrap().pairs;
             let right = pairs.iter().filter(|pair| pair.source == pair.target && pair.source < translations).count();

@@ -12,7 +12,7 @@ use crate::common::{Workbench, example_lines};
 
 fn model_of(lines: &[String], order: usize, names: &mut Names) -> LanguageModel {
     let sentences =
-        Vec::from_iter(lines.iter().map(|line| Vec::from_iter(line.split(' ').map(|word| names.add(word)))));
+        Vec::from_iter(lines.iter().map(|line| Vec::from_iter(line.split(' ').map(|word| names.add(word).unwrap()))));
     LanguageModel::empty(order, names).unwrap().estimate(sentences.iter().map(Vec::as_slice), &Stop::default()).unwrap()
 }
 
@@ -41,8 +41,8 @@ fn probabilities_are_those_worked_out_by_hand() {
     let mut names = Names::default();
     let model = model_of(&["a b".into(), "a".into()], 2, &mut names);
     // With the fallback discounts: p(b) = (1 − 0.5)/4 + (2/4)/4, and p(b | a) = (1 − 0.5)/2 + (1/2)·p(b).
-    let after_a = model.score(None, &[names.add("a")]).1;
-    assert!((10f32.powf(model.score(Some(after_a), &[names.add("b")]).0) - 0.375).abs() < 1e-6);
+    let after_a = model.score(None, &[names.add("a").unwrap()]).1;
+    assert!((10f32.powf(model.score(Some(after_a), &[names.add("b").unwrap()]).0) - 0.375).abs() < 1e-6);
 }
 
 struct Exhaustive<'a> {

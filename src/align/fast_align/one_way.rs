@@ -51,9 +51,8 @@ impl OneWayCorpus {
     /// Takes the given sentence, then the emitted one.
     pub fn push(&mut self, texts: [&str; 2]) -> Result<()> {
         let words = [exact_words(texts[0])?, exact_words(texts[1])?];
-        let numerals = [0, 1].map(|side| {
-            words[side].iter().map(|word| self.names[side].add(word).to_string()).collect::<Vec<_>>().join(" ")
-        });
+        let ids = [self.names[0].add_all(&words[0])?, self.names[1].add_all(&words[1])?];
+        let numerals = ids.map(|ids| Vec::from_iter(ids.iter().map(u32::to_string)).join(" "));
         let texts = numerals.each_ref().map(String::as_str);
         self.numerals.push(texts, &texts.map(|text| split_at_spaces(text).collect()))
     }
@@ -133,7 +132,7 @@ pub struct TranslationTable {
 impl TranslationTable {
     pub fn insert(&mut self, given: &str, emitted: &str, probability: f32) -> Result<()> {
         self.probabilities.try_reserve(1)?;
-        self.probabilities.insert([self.names[0].add(given), self.names[1].add(emitted)], probability);
+        self.probabilities.insert([self.names[0].add(given)?, self.names[1].add(emitted)?], probability);
         Ok(())
     }
 

@@ -62,7 +62,7 @@ impl FastAlign {
     /// Pairs that cannot be aligned are left out here, and get their error when they are aligned.
     pub(in crate::align) fn train(pairs: &[Pair], pool: &Pool, job: &Job) -> Result<Self> {
         job.begin(Stage::Train, 0)?;
-        let mut corpus = WordCorpus::default();
+        let mut corpus = WordCorpus::new(job.memory());
         pool.run(
             job,
             chunks(pairs.iter().map(Ok), CHUNK_BYTES, |pair| pair_bytes(pair)),

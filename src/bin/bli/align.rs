@@ -10,6 +10,7 @@ use crate::flags::{ModelFlags, Opened};
 use crate::input::BitextFlags;
 use crate::output::OutputFlag;
 use crate::recipe::{AlignFlags, save_aligner};
+use crate::room::{RoomFlags, note_reuse};
 
 /// One line of zero-based i-j word links per sentence pair, with words split at spaces
 #[derive(clap::Args)]
@@ -33,6 +34,8 @@ pub struct Args {
     #[command(flatten)]
     align: AlignFlags,
     #[command(flatten)]
+    room: RoomFlags,
+    #[command(flatten)]
     model: ModelFlags,
 }
 
@@ -40,7 +43,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let options = self.align.options(self.method, self.random_seed, AlignOptions::default())?;
         let (bitext, aligner_file) = (self.bitext.bitext()?, self.align.aligner_file()?);
-        let (total, mut output, job) = (bitext.check()?, self.output.open()?, console.job());
+        let (job, total, mut output) = (self.room.job(console)?, bitext.check()?, self.output.open()?);
         let pairs = bitext.pairs()?.map(|pair| Ok(pair?.map(|text| Sentence::new(text, Words::Spaces))));
         let opened = Opened::new(&self.model, options.method.needs_model(), &bitext.languages(), &job)?;
         let (failure, on_terminal) = (output.failure(), output.is_terminal());
@@ -61,6 +64,7 @@ impl Args {
         })?;
         output.finish()?;
         save_aligner(aligner_file, trained.as_deref())?;
+        note_reuse(&job, console);
         console.summarise(
             format_args!("{} read, {}", counted(lines, "pair"), counted(link_count, "link")),
             opened.device_name(),

@@ -1,14 +1,28 @@
 //! Progress bars and messages on standard error.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
 use bli::job::{Job, Progress, Stage};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+/// An exact search is timed for so long, and its estimate is told if it comes to so much.
+const TRIAL: Duration = Duration::from_secs(3);
+const LONG_SEARCH: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Default)]
+enum Estimate {
+    #[default]
+    Unstarted,
+    /// Since when, and from how many pairs on.
+    Timing(Instant, u64),
+    Made,
+}
 
 pub struct Console {
+    estimate: Cell<Estimate>,
     quiet: bool,
     started: Instant,
     bar: RefCell<Option<(Progress, ProgressBar)>>,
@@ -28,6 +42,7 @@ fn label(stage: Stage) -> &'static str {
         Stage::Rank => "rank",
         Stage::Translate => "translate",
         Stage::Map => "map",
+        Stage::Index => "index",
     }
 }
 
@@ -50,7 +65,13 @@ fn new_bar(Progress { stage, total, .. }: Progress) -> ProgressBar {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, started: Instant::now(), bar: RefCell::default(), stages: RefCell::default() }
+        Self {
+            estimate: Cell::default(),
+            quiet,
+            started: Instant::now(),
+            bar: RefCell::default(),
+            stages: RefCell::default(),
+        }
     }
 
     pub fn job(&self) -> Job<'_> {
@@ -62,10 +83,33 @@ impl Console {
         })
     }
 
+    /// Timing starts after the first moments, which are slower and leap over work that was finished earlier.
+    fn estimate_search(&self, Progress { done, total, .. }: Progress, since_start: Duration) {
+        match self.estimate.get() {
+            Estimate::Unstarted if done > 0 && since_start > TRIAL / 3 => {
+                self.estimate.set(Estimate::Timing(Instant::now(), done))
+            }
+            Estimate::Timing(start, first) if start.elapsed() > TRIAL && done > first => {
+                self.estimate.set(Estimate::Made);
+                let left = start.elapsed().mul_f64((total - done) as f64 / (done - first) as f64);
+                if left > LONG_SEARCH {
+                    self.note(format_args!(
+                        "the exact search will take about {}; an approximate one (--index) is faster",
+                        HumanDuration(left)
+                    ));
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn show(&self, progress: Progress) {
         let mut stages = self.stages.borrow_mut();
         if stages.last().is_none_or(|(stage, _)| *stage != progress.stage) {
             stages.push((progress.stage, Instant::now()));
+        }
+        if let Some((Stage::Search, start)) = stages.last() {
+            self.estimate_search(progress, start.elapsed());
         }
         let is_new = |(shown, _): &(Progress, _)| (shown.stage, shown.total) != (progress.stage, progress.total);
         if self.bar.borrow().as_ref().is_some_and(is_new) {

@@ -6,7 +6,7 @@ use bli::Result;
 use bli::device::cpu::Arithmetic;
 use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision};
 use bli::job::{Job, Pool};
-use bli::mine::{MineOptions, Retrieval};
+use bli::mine::{IndexOptions, MineOptions, Retrieval};
 use bli::model::{DEFAULT_MODEL, Engine, Model};
 
 #[derive(clap::Args)]
@@ -88,11 +88,19 @@ pub struct MarginFlags {
     /// Nearest neighbours per sentence
     #[arg(short = 'k', long, value_name = "K", default_value_t = MineOptions::default().neighbours)]
     neighbours: usize,
+    /// Search approximately, in a FAISS index such as IVF4096,PQ64; needs a build with FAISS
+    #[arg(long, value_name = "FACTORY")]
+    index: Option<String>,
+    /// The index's settings, such as nprobe=16 [default: nprobe=32,efSearch=64]
+    #[arg(long, value_name = "NAME=N,...", requires = "index")]
+    index_parameters: Option<String>,
 }
 
 impl MarginFlags {
     pub fn options(&self) -> Result<MineOptions> {
-        let options = MineOptions { neighbours: self.neighbours, margin: self.margin, ..MineOptions::default() };
+        let index =
+            self.index.clone().map(|factory| IndexOptions { factory, parameters: self.index_parameters.clone() });
+        let options = MineOptions { neighbours: self.neighbours, margin: self.margin, index, ..MineOptions::default() };
         options.check().map(|()| options)
     }
 }

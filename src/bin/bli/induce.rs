@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use bli::formats::lines::as_column;
 use bli::induce::{Route, induce};
 use bli::model::Translator;
+use bli::text::Texts;
 use bli::vectors::JointMethod;
 use bli::{Error, Result};
 
@@ -13,6 +14,7 @@ use crate::input::CorpusFlags;
 use crate::mine::NO_TRANSLATIONS;
 use crate::output::create_file;
 use crate::recipe::RecipeFlags;
+use crate::room::{RoomFlags, note_reuse};
 use crate::smt::ChainFlags;
 use crate::translate::SearchFlags;
 
@@ -43,6 +45,8 @@ pub struct Args {
     #[arg(long, value_enum, value_name = "METHOD", default_value_t, help_heading = "Word vectors")]
     joint_method: JointMethod,
     #[command(flatten)]
+    room: RoomFlags,
+    #[command(flatten)]
     model: ModelFlags,
 }
 
@@ -62,7 +66,8 @@ impl Args {
         options.vectors = self.chain.options(options.lexicon.random_seed, options.vectors)?;
         options.vectors.joint = self.joint_method;
         options.generate.languages = reading.languages.clone();
-        let (corpora, outputs, job) = (self.corpora.read()?, self.recipe.open_outputs()?, console.job());
+        let job = self.room.job(console)?;
+        let (corpora, outputs) = (self.corpora.read(job.memory())?, self.recipe.open_outputs()?);
         let bitext_file = self.save_bitext.as_deref().map(create_file).transpose()?;
         if let Some(name) = &self.translator {
             options.generate.translator = Some(Translator::open(name, self.model.device.options(), &job)?.into());
@@ -75,8 +80,8 @@ impl Args {
             true => Opened::Device(self.model.device.open()?),
             false => Opened::new(&self.model, needs_model, &reading.languages, &job)?,
         };
-        let [source, target] = corpora.each_ref().map(|corpus| corpus.sentences.to_vec());
-        let induced = induce(opened.engine(), [&source, &target], &options, &job)?;
+        let [source, target] = corpora.each_ref().map(|corpus| &corpus.sentences);
+        let induced = induce(opened.engine(), [source, target], &options, &job)?;
         if let Some(file) = bitext_file {
             let mut pairs = induced.generated[0].iter().zip(induced.generated[1].iter());
             file.finish_with(|out| {
@@ -88,7 +93,8 @@ impl Args {
             console.note(NO_TRANSLATIONS);
         }
         let (pairs, entries) = (counted(induced.pairs, "pair"), counted(induced.lexicon.entries.len(), "entry"));
-        let work = format!("{} and {} lines read, {pairs} kept, {entries}", source.len(), target.len());
+        let work = format!("{} and {} lines read, {pairs} kept, {entries}", source.count(), target.count());
+        note_reuse(&job, console);
         console.summarise(work, opened.device_name());
         Ok(())
     }

@@ -7,6 +7,7 @@ use bli::formats::bitext::{Bitext, BitextFormat};
 use bli::formats::corpus::Corpus;
 use bli::formats::lines::TextFile;
 use bli::formats::source::{Malformed, Reading, encoding_named};
+use bli::storage::Memory;
 use bli::{Error, Result};
 
 /// What --keep-going has passed over, for the closing summary.
@@ -59,9 +60,9 @@ pub struct CorpusFlags {
 }
 
 impl CorpusFlags {
-    pub fn read(&self) -> Result<[Corpus; 2]> {
+    pub fn read(&self, memory: &Memory) -> Result<[Corpus; 2]> {
         let [source, target] = self.input.files([&self.source, &self.target])?;
-        Ok([source.read_corpus()?, target.read_corpus()?])
+        Ok([source.read_corpus(memory)?, target.read_corpus(memory)?])
     }
 }
 

@@ -5,13 +5,14 @@ use bli::formats::bitext::Bitext;
 use bli::formats::lines::{TextFile, unequal_lengths};
 use bli::formats::links;
 use bli::induce::{LinkedBitext, lexicon_from_bitext};
-use bli::lexicon::{LexiconOptions, Tables};
+use bli::lexicon::Tables;
 use bli::text::{Sentence, Words};
 
 use crate::console::{Console, counted};
 use crate::flags::{ModelFlags, Opened};
 use crate::input::BitextFlags;
 use crate::recipe::RecipeFlags;
+use crate::room::{RoomFlags, note_reuse};
 
 /// A lexicon from sentence pairs of raw text: source, target, score and count
 #[derive(clap::Args)]
@@ -27,6 +28,8 @@ pub struct Args {
     #[command(flatten)]
     recipe: RecipeFlags,
     #[command(flatten)]
+    room: RoomFlags,
+    #[command(flatten)]
     model: ModelFlags,
 }
 
@@ -34,10 +37,16 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let reading = self.bitext.input.reading();
         let (options, bitext) = (self.recipe.options(&reading)?, self.bitext.bitext()?);
-        let (total, outputs, job) = (bitext.check()?, self.recipe.open_outputs()?, console.job());
+        let (job, total, outputs) = (self.room.job(console)?, bitext.check()?, self.recipe.open_outputs()?);
         let linked = self
             .links
-            .map(|links| read_linked(&bitext, &TextFile::new(links).with(&reading), &options.lexicon))
+            .map(|links| {
+                read_linked(
+                    &bitext,
+                    &TextFile::new(links).with(&reading),
+                    LinkedBitext::new(&options.lexicon, job.memory()),
+                )
+            })
             .transpose()?;
         let needs_model = options.lexicon.needs_model() || (linked.is_none() && options.align.method.needs_model());
         let opened = Opened::new(&self.model, needs_model, &bitext.languages(), &job)?;
@@ -50,13 +59,14 @@ impl Args {
         };
         outputs.write(&induced, &bitext.languages(), console)?;
         let (pairs, entries) = (counted(induced.pairs, "pair"), counted(induced.lexicon.entries.len(), "entry"));
+        note_reuse(&job, console);
         console.summarise(format_args!("{pairs} read, {entries}"), opened.device_name());
         Ok(())
     }
 }
 
-fn read_linked(bitext: &Bitext, file: &TextFile, options: &LexiconOptions) -> Result<LinkedBitext> {
-    let (mut linked, mut pairs, mut lines) = (LinkedBitext::new(options), bitext.pairs()?, file.lines()?);
+fn read_linked(bitext: &Bitext, file: &TextFile, mut linked: LinkedBitext) -> Result<LinkedBitext> {
+    let (mut pairs, mut lines) = (bitext.pairs()?, file.lines()?);
     loop {
         match (pairs.next().transpose()?, lines.next().transpose()?) {
             (Some(pair), Some(line)) => {

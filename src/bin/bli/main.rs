@@ -17,6 +17,7 @@ mod mine;
 mod output;
 mod pairs;
 mod recipe;
+mod room;
 mod score;
 mod smt;
 mod translate;

@@ -4,12 +4,14 @@ use bli::Result;
 use bli::formats::pairs::ScoredPair;
 use bli::formats::vectors::{Element, VectorFile};
 use bli::induce::{InduceOptions, Preset};
-use bli::mine::{SentenceVectors, mine, mine_ready_made};
+use bli::mine::{mine, mine_ready_made};
+use bli::text::Texts;
 
 use crate::console::{Console, counted};
 use crate::flags::{MineFlags, ModelFlags};
 use crate::input::CorpusFlags;
 use crate::pairs::PairFlags;
+use crate::room::{RoomFlags, note_reuse};
 
 pub const NO_TRANSLATIONS: &str =
     "found no sentences that translate each other; `bli mine --threshold 1` shows the likeliest all the same";
@@ -34,6 +36,8 @@ pub struct Args {
     mine: MineFlags,
     #[command(flatten)]
     vectors: VectorFlags,
+    #[command(flatten)]
+    room: RoomFlags,
     #[command(flatten)]
     model: ModelFlags,
 }
@@ -74,28 +78,26 @@ impl VectorFlags {
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let options = self.mine.options(InduceOptions::from(self.preset).mine)?;
-        let (corpora, output, job) = (self.corpora.read()?, self.output.open()?, console.job());
-        let [source, target] = corpora.each_ref().map(|corpus| corpus.sentences.to_vec());
-        let (mined, device_name) =
-            if let Some([source_file, target_file]) = self.vectors.open([source.len(), target.len()])? {
-                let device = self.model.device.open()?;
-                let read = |file: VectorFile| {
-                    let width = file.width();
-                    SentenceVectors::from_blocks(file.blocks(), width, device.pool())
-                };
-                let vectors = [read(source_file)?, read(target_file)?];
-                (mine_ready_made(&device, [&source, &target], vectors, &options, &job)?, device.name())
-            } else {
-                let model = self.model.open(&self.corpora.input.reading().languages, &job)?;
-                (mine(&model, [&source, &target], &options, &job)?, model.device().name())
-            };
+        let job = self.room.job(console)?;
+        let (corpora, output) = (self.corpora.read(job.memory())?, self.output.open()?);
+        let [source, target] = corpora.each_ref().map(|corpus| &corpus.sentences);
+        let (mined, device_name) = if let Some(files) = self.vectors.open([source.count(), target.count()])? {
+            let (device, width) = (self.model.device.open()?, files[0].width());
+            (
+                mine_ready_made(&device, [source, target], (files.map(VectorFile::blocks), width), &options, &job)?,
+                device.name(),
+            )
+        } else {
+            let model = self.model.open(&self.corpora.input.reading().languages, &job)?;
+            (mine(&model, [source, target], &options, &job)?, model.device().name())
+        };
         let place = |side: usize, line: usize| match corpora[side].ids.get(line) {
             id if self.ids && !id.is_empty() => id.into(),
             _ => (line + 1).to_string(),
         };
         let found = mined.pairs.iter().map(|pair| ScoredPair {
             score: pair.score,
-            texts: [source[pair.source], target[pair.target]],
+            texts: [source.get(pair.source), target.get(pair.target)],
             places: if self.line_numbers || self.ids {
                 vec![place(0, pair.source), place(1, pair.target)]
             } else {
@@ -110,10 +112,11 @@ impl Args {
         }
         let work = format!(
             "{} and {} lines read, {} kept{lowest}",
-            source.len(),
-            target.len(),
+            source.count(),
+            target.count(),
             counted(mined.pairs.len(), "pair")
         );
+        note_reuse(&job, console);
         console.summarise(work, device_name);
         Ok(())
     }

@@ -177,7 +177,7 @@ fn save_step(path: &Path, system: &System) -> Result<()> {
 impl Train {
     fn run(self, console: &Console) -> Result<()> {
         let options = self.chain.options(self.tokens.random_seed, InduceOptions::from(self.preset).vectors)?;
-        let (lines, device, job) = (self.corpora.read()?, self.device.open()?, console.job());
+        let (lines, device, job) = (self.corpora.read(&Default::default())?, self.device.open()?, console.job());
         std::fs::create_dir_all(&self.output).map_err(|cause| Error::io(self.output.display(), &cause))?;
         let files = TABLES
             .iter()
@@ -217,7 +217,7 @@ impl Translate {
             (self.input.files([&self.text])?, usize::from(self.reverse), Names::default(), console.job());
         let (mut sentences, mut output) = (Ragged::default(), self.output.open()?);
         for line in file.corpus_lines()? {
-            sentences.push(&Vec::from_iter(tokens_of(&line?[1], self.tokenised).iter().map(|word| names.add(word))))?;
+            sentences.push(&names.add_all(tokens_of(&line?[1], self.tokenised))?)?;
         }
         job.begin(bli::job::Stage::Load, 0)?;
         let table =

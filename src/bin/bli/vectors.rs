@@ -199,8 +199,11 @@ impl Args {
                     input.files([&text])?,
                     Pool::new(threads)?,
                 );
-                let (corpus, is_binary, output) =
-                    (file.read_corpus()?, output.path().is_some_and(|path| extension(path) == "bin"), output.open()?);
+                let (corpus, is_binary, output) = (
+                    file.read_corpus(&Default::default())?,
+                    output.path().is_some_and(|path| extension(path) == "bin"),
+                    output.open()?,
+                );
                 let text = Tokens::of(&corpus.sentences.to_vec(), tokens.tokenised, &pool, &job)?;
                 let vectors = vectors::train(&text, &options, &pool, &job)?;
                 console.clear();
@@ -235,8 +238,10 @@ impl Args {
             Self::Joint(args) => {
                 let (options, pool) =
                     (args.train.options(args.tokens.random_seed, TrainOptions::default())?, Pool::new(args.threads)?);
-                let (sides, write) =
-                    (args.bitext.bitext()?.read_sides()?, outputs([&args.source_output, &args.target_output])?);
+                let (sides, write) = (
+                    args.bitext.bitext()?.read_sides(&Default::default())?,
+                    outputs([&args.source_output, &args.target_output])?,
+                );
                 let tokens = |side: usize| Tokens::of(&sides[side].to_vec(), args.tokens.tokenised, &pool, &job);
                 let vectors = vectors::train_jointly(&[tokens(0)?, tokens(1)?], args.method, &options, &pool, &job)?;
                 write(&vectors)?;

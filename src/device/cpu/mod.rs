@@ -33,7 +33,9 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool};
+use crate::storage::Array;
 use crate::text::Link;
+pub use margins::best_by_margin;
 
 /// Enough tokens to pay for streaming the weights, and few enough for a batch to stay in the last-level cache.
 const BATCH_TOKENS: usize = 512;
@@ -65,6 +67,10 @@ impl Cpu {
                 .map_err(|error| error.at(format_args!("{} (BLI_CPU chooses another instruction set)", self.name())))?;
         }
         Ok(self)
+    }
+
+    pub fn arithmetic(&self) -> Arithmetic {
+        self.arithmetic
     }
 
     pub fn name(&self) -> String {
@@ -210,7 +216,7 @@ impl Backend for Cpu {
         neighbours::search(self, source, target, k, job)
     }
 
-    fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Vec<Neighbour>; 2]> {
-        Ok(margins::best_by_margin(neighbours, margin))
+    fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Array<Neighbour>; 2]> {
+        best_by_margin(neighbours, margin)
     }
 }

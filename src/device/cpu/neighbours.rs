@@ -73,7 +73,10 @@ pub fn search(cpu: &Cpu, source: Vectors, target: Vectors, k: usize, job: &Job) 
 }
 
 fn joined<Codes>(blocks: Vec<Block<Codes>>, k: usize) -> Neighbours {
-    Neighbours { k, lists: blocks.into_iter().flat_map(|block| std::mem::take(&mut *block.lock())).collect() }
+    Neighbours {
+        k,
+        lists: Vec::from_iter(blocks.into_iter().flat_map(|block| std::mem::take(&mut *block.lock()))).into(),
+    }
 }
 
 fn centre(vectors: Vectors) -> Vec<Line> {

@@ -5,11 +5,12 @@ use super::queue::{Buffer, Queue};
 use super::{Cuda, parameters};
 use crate::device::{Margin, Neighbour, Neighbours};
 use crate::error::Result;
+use crate::storage::Array;
 
 /// Lists pass through the card in pieces of so many rows. Only the means stay.
 const ROWS_PER_PIECE: usize = 1 << 18;
 
-pub fn best(cuda: &Cuda, sides: &[Neighbours; 2], margin: Margin) -> Result<[Vec<Neighbour>; 2]> {
+pub fn best(cuda: &Cuda, sides: &[Neighbours; 2], margin: Margin) -> Result<[Array<Neighbour>; 2]> {
     require(sides.iter().all(|side| side.k > 0 && side.lists.len().is_multiple_of(side.k)), "margins")?;
     let rows = sides.each_ref().map(|side| side.lists.len() / side.k);
     let in_range = |side: usize| sides[side].lists.iter().all(|neighbour| (neighbour.index as usize) < rows[1 - side]);
@@ -37,9 +38,9 @@ pub fn best(cuda: &Cuda, sides: &[Neighbours; 2], margin: Margin) -> Result<[Vec
         }
     }
 
-    let mut best = [Vec::new(), Vec::new()];
+    let unfilled = |side: usize| Array::filled(Neighbour::NONE, rows[side], sides[side].lists.memory());
+    let mut best = [unfilled(0)?, unfilled(1)?];
     for side in 0..2 {
-        best[side].try_reserve_exact(rows[side])?;
         for (piece, offset) in pieces(side) {
             let (count, kernel) = (piece.len() / sides[side].k, cuda.kernels.margins);
             queue.reserve::<Neighbour>(&mut out, count)?;
@@ -59,7 +60,8 @@ pub fn best(cuda: &Cuda, sides: &[Neighbours; 2], margin: Margin) -> Result<[Vec
                 padding: 0,
             };
             queue.launch(kernel.with(kernel.blocks(count), &parameters));
-            queue.download(&out, count, |_, values| best[side].extend_from_slice(values))?;
+            let of_piece = &mut best[side][offset as usize / size_of::<f32>()..];
+            queue.download(&out, count, |first, values| of_piece[first..][..values.len()].copy_from_slice(values))?;
         }
     }
     Ok(best)

@@ -25,6 +25,7 @@ use super::{
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::{Job, Pool};
+use crate::storage::Array;
 use crate::text::Link;
 use card::Card;
 use driver::Context;
@@ -218,7 +219,7 @@ impl Backend for Cuda {
         neighbours::search(self, source, target, k, job)
     }
 
-    fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Vec<Neighbour>; 2]> {
+    fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Array<Neighbour>; 2]> {
         margins::best(self, neighbours, margin)
     }
 }

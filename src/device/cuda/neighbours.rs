@@ -156,8 +156,9 @@ pub fn search(cuda: &Cuda, source: Vectors, target: Vectors, k: usize, job: &Job
     let rows = [source.rows(), target.rows()];
     require(rows.iter().all(|rows| (1..u32::MAX as usize).contains(rows)), "neighbours")?;
     let k = [k.min(rows[1]), k.min(rows[0])];
-    let unfilled =
-        |side: usize| try_filled(Neighbour::NONE, rows[side] * k[side]).map(|lists| Neighbours { k: k[side], lists });
+    let unfilled = |side: usize| {
+        try_filled(Neighbour::NONE, rows[side] * k[side]).map(|lists| Neighbours { k: k[side], lists: lists.into() })
+    };
     let (mut of_sources, mut of_targets) = (unfilled(0)?, unfilled(1)?);
     let Workspace { mut chunks, chunk_rows, mut targets, target_rows } = Workspace::new(cuda, rows, source.width, k)?;
 
@@ -184,6 +185,6 @@ pub fn search(cuda: &Cuda, source: Vectors, target: Vectors, k: usize, job: &Job
 
     // A NaN enters no list, so its row stays unfilled.
     let found = [of_sources, of_targets];
-    let finite = found.iter().flat_map(|side| &side.lists).all(|neighbour| neighbour.score.is_finite());
+    let finite = found.iter().flat_map(|side| side.lists.iter()).all(|neighbour| neighbour.score.is_finite());
     if finite { Ok(found) } else { Err(Error::not_finite()) }
 }

@@ -7,17 +7,22 @@ use super::decoder::{Decoder, Generator, Plan};
 use super::generation::{Generation, Search};
 use super::languages::{end_token, prompt};
 use crate::device::cpu::Arithmetic;
+use crate::device::decoding::ChoiceRule;
 use crate::device::{AnyBackend, Batch, Device, DeviceOptions};
 use crate::error::{Error, Result};
-use crate::job::{Job, Stage, Stop};
+use crate::job::{Job, Progress, Stage, Stop};
 use crate::model::batching::{TokenBudget, chunks};
 use crate::model::config::Config;
+use crate::model::identity::Identity;
 use crate::model::locate::locate;
 use crate::model::tokenizer::{Frame, Tokenizer};
 use crate::model::weights::TensorFile;
 use crate::random::Random;
 use crate::text::Token;
 use crate::text::paragraphs::split_paragraph;
+
+/// About how many times slower than encoding it is.
+const DECODING_COST: usize = 16;
 
 /// Any number of threads may use it at once.
 pub struct Translator {
@@ -26,6 +31,7 @@ pub struct Translator {
     shape: Shape,
     generation: Generation,
     budget: TokenBudget,
+    identity: Identity,
     device: Device,
 }
 
@@ -36,12 +42,13 @@ impl std::fmt::Debug for Translator {
 }
 
 /// From one language to another, in a translator's tokens.
+#[derive(Debug)]
 pub struct Direction {
     frame: Frame,
     start: Vec<u32>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Translation {
     pub text: String,
     /// Those after the decoder's start token.
@@ -71,7 +78,9 @@ impl Translator {
             },
         );
         let (tokenizer, network) = (tokenizer?, network?);
-        Ok(Self { budget: TokenBudget::new(network.batch_tokens()), network, tokenizer, shape, generation, device })
+        let (budget, identity) =
+            (TokenBudget::new(network.batch_tokens()), Identity::new(folder, network.batch_tokens() / DECODING_COST));
+        Ok(Self { budget, identity, network, tokenizer, shape, generation, device })
     }
 
     pub fn device(&self) -> &Device {
@@ -101,7 +110,41 @@ impl Translator {
     ) -> Result<()> {
         search.check()?;
         job.begin(Stage::Translate, total as u64)?;
-        let numbered = (0..).zip(lines).map(|(number, line)| Ok((number, line?)));
+        let Some(folder) = job.folder() else {
+            return self.translate_from(0, lines, (direction, search), job, consume);
+        };
+        let (settings, mut done) = (self.identity.key(&self.device, job)?.and_options(&(direction, search)), 0);
+        let is_drawn = matches!(self.generation.rule(search).1, ChoiceRule::Sample { .. });
+        let lines = lines.map(|line| line.map(|line| String::from(line.as_ref())));
+        for piece in settings.pieces(lines, self.identity.piece_bytes, String::len) {
+            let (key, lines) = piece?;
+            let translations =
+                folder.find_or_make("translations", key.and_options(&is_drawn.then_some(done)), || {
+                    let (mut made, share) = (Vec::new(), job.continued());
+                    share.begin(Stage::Translate, 0)?;
+                    self.translate_from(done, lines.iter().map(Ok), (direction, search), &share, |translation| {
+                        made.push(translation);
+                        Ok(())
+                    })?;
+                    Ok(made)
+                })?;
+            done += lines.len() as u64;
+            job.report(Progress { done, ..job.progress() })?;
+            translations.into_iter().try_for_each(&mut consume)?;
+        }
+        Ok(())
+    }
+
+    /// What is drawn for a line depends on its number, which counts from `first`.
+    fn translate_from<T: AsRef<str> + Send>(
+        &self,
+        first: u64,
+        lines: impl Iterator<Item = Result<T>>,
+        (direction, search): (&Direction, &Search),
+        job: &Job,
+        mut consume: impl FnMut(Translation) -> Result<()>,
+    ) -> Result<()> {
+        let numbered = (first..).zip(lines).map(|(number, line)| Ok((number, line?)));
         self.device.pool().run(
             job,
             chunks(numbered, self.budget.chunk_bytes(), |(_, line): &(u64, T)| line.as_ref().len()),

@@ -46,7 +46,7 @@ fn check<B: Backend>(subject: &Subject<B>, source: &Table, target: &Table, k: us
     }
     let last = source.rows().len() - 1;
     let [alone, _] = search(&subject.device, &source.slice(last..last + 1), target, k, &Job::default()).unwrap();
-    assert_eq!(alone.lists, found[0].lists[last * alone.k..], "{case}: the last row alone and among the others");
+    assert_eq!(*alone.lists, found[0].lists[last * alone.k..], "{case}: the last row alone and among the others");
 }
 
 pub fn neighbours<B: Backend>(subject: &Subject<B>) {
@@ -110,7 +110,7 @@ pub fn margins<B: Backend>(subject: &Subject<B>) {
                 }
                 lists.extend(list);
             }
-            Neighbours { k: k[side], lists }
+            Neighbours { k: k[side], lists: lists.into() }
         });
         let mean = |list: &[Neighbour]| list.iter().map(|one| f64::from(one.score)).sum::<f64>() / list.len() as f64;
         let means = sides.each_ref().map(|side| side.rows().map(mean).collect::<Vec<_>>());
@@ -132,7 +132,7 @@ pub fn margins<B: Backend>(subject: &Subject<B>) {
                     scored.reduce(|best, next| if next.beats(best) { next } else { best }).unwrap()
                 };
                 let expected: Vec<Neighbour> = sides[side].rows().zip(&means[side]).map(best).collect();
-                assert!(found[side] == expected, "{}: {margin:?}, {rows:?} rows, side {side}", subject.name);
+                assert!(*found[side] == expected, "{}: {margin:?}, {rows:?} rows, side {side}", subject.name);
             }
         }
     }

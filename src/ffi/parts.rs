@@ -1,0 +1,252 @@
+//! The mining route in shares, for a cluster.
+
+use std::ffi::c_char;
+use std::sync::OnceLock;
+
+use super::align::{bli_side, bli_words, pairs};
+use super::arguments::{array, choice, create, free, give, give_array, handle, texts};
+use super::call::{bli_call_options, job};
+use super::files::bli_text;
+use super::lexicon::bli_lexicon;
+use super::mine::bli_pairs;
+use super::model::bli_model;
+use super::options::{self, bli_options, with_engine};
+use super::status::{bli_error, bli_status, guard, guard_quietly};
+use crate::error::Result;
+use crate::job::Pool;
+use crate::mine::sentence_key;
+use crate::parts::{self, Part};
+use crate::stored::Stored;
+use crate::text::Sentences;
+use crate::text::paragraphs::{has_paragraphs, sentences_of};
+
+/// One share of a stage's result: a block's vectors or neighbours, a shard's links, or counts. Its bytes carry a format
+/// version and a checksum, and can go to another machine. With the same model, options and kind of device throughout,
+/// any division into blocks and shards gives the lexicon of bli_model_induce.
+pub struct bli_part {
+    part: Part,
+    bytes: OnceLock<Result<Vec<u8>>>,
+}
+
+impl From<Part> for bli_part {
+    fn from(part: Part) -> Self {
+        Self { part, bytes: OnceLock::new() }
+    }
+}
+
+unsafe fn all<'a>(parts: *const *const bli_part, count: usize) -> Result<Vec<&'a Part>> {
+    unsafe { array(parts, count, "parts")?.iter().map(|&part| Ok(&handle(part, "a part")?.part)).collect() }
+}
+
+/// A part from what bli_part_bytes gave.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_part_new(
+    bytes: *const u8,
+    length: usize,
+    out: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let read = || Ok(Part(Stored::from_bytes(unsafe { array(bytes, length, "bytes") }?)?).into());
+    unsafe { guard(error, || create(out, read)) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_part_bytes(
+    part: *const bli_part,
+    bytes: *mut *const u8,
+    length: *mut usize,
+) -> bli_status {
+    guard_quietly(|| unsafe {
+        let held = handle(part, "part")?;
+        let written = held.bytes.get_or_init(|| held.part.0.to_bytes()).as_ref().map_err(Clone::clone)?;
+        give_array(bytes, written);
+        give(length, written.len());
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_part_free(part: *mut bli_part) {
+    unsafe { free(part) }
+}
+
+/// Tells whether a corpus is in paragraphs; if either is, bli_model_induce splits both into sentences. It looks at
+/// lines 0, s, 2s and so on, where s is `count` / 1000 rounded up, so those alone give the same answer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_text_has_paragraphs(
+    utf8: *const c_char,
+    offsets: *const usize,
+    count: usize,
+    answer: *mut u32,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    unsafe {
+        guard(error, || texts(utf8, offsets, count, "text").map(|lines| give(answer, has_paragraphs(&lines).into())))
+    }
+}
+
+/// The sentences that bli_model_induce finds in these lines, without blank ones, as the side BLI_SOURCE, and each one's
+/// key as BLI_TARGET. Of sentences with the same key it keeps the first. Those, in order, are their side's rows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_text_sentences(
+    utf8: *const c_char,
+    offsets: *const usize,
+    count: usize,
+    has_paragraphs: u32,
+    out: *mut *mut bli_text,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let split = || {
+        let [mut sentences, mut keys] = <[Sentences; 2]>::default();
+        let lines = unsafe { texts(utf8, offsets, count, "text") }?;
+        for sentence in lines.into_iter().flat_map(|line| sentences_of(line, has_paragraphs != 0)) {
+            let key = sentence_key(sentence);
+            (!key.is_empty()).then(|| sentences.push(sentence).and(keys.push(&key))).transpose()?;
+        }
+        Ok(bli_text::of(vec![sentences, keys]))
+    };
+    unsafe { guard(error, || create(out, split)) }
+}
+
+/// The f16 vectors of a block: at least one row of a side, from `first_row` on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_model_embed_part(
+    model: *const bli_model,
+    utf8: *const c_char,
+    offsets: *const usize,
+    count: usize,
+    side: bli_side,
+    first_row: usize,
+    call: *const bli_call_options,
+    out: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let (rows, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
+        parts::embed(&handle(model, "model")?.model, &rows, side, first_row, &job(call)?).map(Into::into)
+    };
+    unsafe { guard(error, || create(out, run)) }
+}
+
+/// The neighbours of each block's rows in the other block.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_model_search_parts(
+    model: *const bli_model,
+    source: *const bli_part,
+    target: *const bli_part,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    of_source: *mut *mut bli_part,
+    of_target: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let search = || unsafe {
+        let blocks = [&handle(source, "source")?.part, &handle(target, "target")?.part];
+        handle(of_target, "out")?;
+        let [first, second] =
+            parts::search(&handle(model, "model")?.model, blocks, &options::read(options)?.mine, &job(call)?)?;
+        create(of_target, || Ok(second.into())).map(|()| first.into())
+    };
+    unsafe {
+        give(of_target, std::ptr::null_mut());
+        guard(error, || create(of_source, search))
+    }
+}
+
+/// Merges neighbours of one block, or counts of one round, in any order and grouping.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_parts_merge(
+    parts: *const *const bli_part,
+    count: usize,
+    call: *const bli_call_options,
+    out: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe { parts::merge(&all(parts, count)?, &Pool::new(1)?, &job(call)?).map(Into::into) };
+    unsafe { guard(error, || create(out, run)) }
+}
+
+/// The mined pairs of rows, from the neighbours of every block of both sides, each merged over all blocks of the other
+/// side. The model may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_model_mine_parts(
+    model: *const bli_model,
+    parts: *const *const bli_part,
+    count: usize,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    out: *mut *mut bli_pairs,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        with_engine(model, options, |engine, options| {
+            parts::mine(engine, &all(parts, count)?, &options.mine, &job(call)?)
+        })
+        .map(Into::into)
+    };
+    unsafe { guard(error, || create(out, run)) }
+}
+
+/// The words and links of a shard of sentence pairs. An aligner that learns from the corpus must be trained already.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_model_align_part(
+    model: *const bli_model,
+    source_utf8: *const c_char,
+    source_offsets: *const usize,
+    target_utf8: *const c_char,
+    target_offsets: *const usize,
+    count: usize,
+    words: bli_words,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    out: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let sides = [
+            texts(source_utf8, source_offsets, count, "source")?,
+            texts(target_utf8, target_offsets, count, "target")?,
+        ];
+        with_engine(model, options, |engine, options| parts::align(engine, pairs(sides, words)?, options, &job(call)?))
+            .map(Into::into)
+    };
+    unsafe { guard(error, || create(out, run)) }
+}
+
+/// Counts a shard's links, in two rounds. In the first, `first_round` is NULL. In the second it is the merge of all
+/// shards' first counts, which tells the pairs of words whose co-occurrence matters.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_part_count(
+    links: *const bli_part,
+    first_round: *const bli_part,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    out: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let (links, first_round) = (&handle(links, "links")?.part, first_round.as_ref().map(|counts| &counts.part));
+        with_engine(std::ptr::null(), options, |engine, _| parts::count(links, first_round, engine.pool(), &job(call)?))
+            .map(Into::into)
+    };
+    unsafe { guard(error, || create(out, run)) }
+}
+
+/// The lexicon, from the merge of all shards' second counts. It can have no terms, examples or lexical tables.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_model_lexicon_from_part(
+    model: *const bli_model,
+    counts: *const bli_part,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    out: *mut *mut bli_lexicon,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let counts = &handle(counts, "counts")?.part;
+        bli_lexicon::new(with_engine(model, options, |engine, options| {
+            parts::lexicon(engine, counts, &options.lexicon, &job(call)?)
+        })?)
+    };
+    unsafe { guard(error, || create(out, run)) }
+}

@@ -1,0 +1,169 @@
+//! The vectors of many texts, as searches take them: of unit length, rounded to f16, and on disk if need be.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use bytemuck::cast_slice;
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use rayon::prelude::*;
+
+use super::{Model, Readout};
+use crate::error::{Error, Result, try_filled};
+use crate::job::{Job, Pool};
+use crate::storage::{Array, Key, Keyed, Memory, Piece};
+use crate::text::Texts;
+
+const STAGE: &str = "vectors";
+/// The values that are rounded at once.
+const BLOCK_VALUES: usize = 1 << 22;
+
+pub struct SentenceVectors {
+    /// Each with the row after its last. There are either these or `values`.
+    pieces: Vec<(Piece, usize)>,
+    values: Array<f16>,
+    width: usize,
+}
+
+/// Returns the row's length. One of unit length stays as it is, so that stored vectors mine like fresh ones.
+fn round(row: &[f32], out: &mut [f16]) -> f32 {
+    let (whole, rest) = row.as_chunks::<8>();
+    let squares =
+        whole.iter().fold([0.0; 8], |sums, part| std::array::from_fn(|i| sums[i] + f64::from(part[i]).powi(2)));
+    let length = rest.iter().map(|&value| f64::from(value).powi(2)).chain(squares).sum::<f64>().sqrt();
+    if length == 0.0 || (length - 1.0).abs() < 1e-4 {
+        out.convert_from_f32_slice(row);
+    } else {
+        out.convert_from_f32_slice(&row.iter().map(|&value| (f64::from(value) / length) as f32).collect::<Vec<_>>());
+    }
+    if length.is_finite() { (length as f32).min(f32::MAX) } else { f32::NAN }
+}
+
+impl SentenceVectors {
+    /// `rows` are expected.
+    pub fn new(rows: usize, width: usize, memory: &Memory) -> Result<Self> {
+        if width == 0 || rows >= u32::MAX as usize {
+            return Err(Error::input(format!("cannot search {rows} vectors of {width} values")));
+        }
+        let mut values = Array::new(memory);
+        values.reserve(rows * width).map(|()| Self { pieces: Vec::new(), values, width })
+    }
+
+    pub fn from_rounded(values: Vec<f16>, width: usize) -> Self {
+        Self { pieces: Vec::new(), values: values.into(), width }
+    }
+
+    pub fn from_rows(values: &[f32], width: usize, pool: &Pool, memory: &Memory) -> Result<Self> {
+        let mut vectors = Self::new(values.len() / width.max(1), width, memory)?;
+        vectors.extend(values, pool).map(|()| vectors)
+    }
+
+    /// Adds rows of any length.
+    pub fn extend(&mut self, values: &[f32], pool: &Pool) -> Result<()> {
+        let (width, mut rounded) = (self.width, try_filled(f16::ZERO, values.len().min(BLOCK_VALUES.max(self.width)))?);
+        for block in values.chunks((BLOCK_VALUES / width).max(1) * width) {
+            let rows = block.par_chunks_exact(width).zip(rounded.par_chunks_exact_mut(width));
+            if let Some(row) = pool.install(|| rows.position_first(|(row, out)| round(row, out).is_nan())) {
+                return Err(Error::input(format!("row {} has a value that is not finite", self.rows() + row)));
+            }
+            self.values.extend_from_slice(&rounded[..block.len()])?;
+        }
+        Ok(())
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn rows(&self) -> usize {
+        self.pieces.last().map_or(self.values.len() / self.width, |&(_, end)| end)
+    }
+
+    /// Whether a block of rows may have to be copied together.
+    pub fn is_in_pieces(&self) -> bool {
+        self.pieces.len() > 1
+    }
+
+    /// From this row on, as far as rows follow each other in memory.
+    fn run_from(&self, row: usize) -> &[f16] {
+        match self.pieces.get(self.pieces.partition_point(|&(_, end)| end <= row)) {
+            Some((piece, end)) => &piece.section(0)[piece.section::<f16>(0).len() - (end - row) * self.width..],
+            None => &self.values[row * self.width..],
+        }
+    }
+
+    pub fn row(&self, row: usize) -> &[f16] {
+        &self.run_from(row)[..self.width]
+    }
+
+    pub fn block(&self, rows: Range<usize>) -> Result<Cow<'_, [f16]>> {
+        let (length, mut copy) = (rows.len() * self.width, Vec::new());
+        if let Some(run) = self.run_from(rows.start).get(..length) {
+            return Ok(run.into());
+        }
+        copy.try_reserve_exact(length)?;
+        while copy.len() < length {
+            let run = self.run_from(rows.start + copy.len() / self.width);
+            copy.extend_from_slice(&run[..run.len().min(length - copy.len())]);
+        }
+        Ok(copy.into())
+    }
+}
+
+impl Keyed for SentenceVectors {
+    fn add_to(&self, key: Key) -> Key {
+        let own = key.and_values(&[self.width]).and_values(&self.values);
+        self.pieces.iter().fold(own, |key, (piece, _)| key.and(&piece.checksum()))
+    }
+}
+
+pub(crate) struct Encoded {
+    pub vectors: SentenceVectors,
+    /// What each vector was divided by.
+    pub lengths: Array<f32>,
+    /// The texts that were longer than the model's limit.
+    pub cut: usize,
+}
+
+impl Model {
+    /// `side` is 0 for the source language and 1 for the target. `job` advances by the number of texts.
+    pub(crate) fn encode_all(&self, texts: &dyn Texts, side: usize, readout: Readout, job: &Job) -> Result<Encoded> {
+        let Some(folder) = job.folder() else { return self.encode_now(texts, side, readout, job) };
+        let vectors = SentenceVectors::new(0, self.width_of(readout), job.memory())?;
+        let mut all = Encoded { vectors, lengths: Array::new(job.memory()), cut: 0 };
+        let settings = self.key(job)?.and_options(&(readout, self.frame(readout, side)?));
+        for piece in settings.pieces(texts.iter().map(Ok), self.identity.piece_bytes, |text| text.len()) {
+            let (key, texts) = piece?;
+            let piece = match folder.find(STAGE, key)? {
+                Some(piece) => job.advance(texts.len() as u64).map(|()| piece)?,
+                None => {
+                    let Encoded { vectors, lengths, cut } = self.encode_now(&texts, side, readout, job)?;
+                    folder.keep_and_map(
+                        STAGE,
+                        key,
+                        &[cast_slice(&vectors.values), cast_slice(&lengths), &(cut as u64).to_le_bytes()],
+                    )?
+                }
+            };
+            all.lengths.extend_from_slice(piece.section(1))?;
+            all.cut += piece.section::<u64>(2)[0] as usize;
+            all.vectors.pieces.push((piece, all.lengths.len()));
+        }
+        Ok(all)
+    }
+
+    fn encode_now(&self, texts: &dyn Texts, side: usize, readout: Readout, job: &Job) -> Result<Encoded> {
+        let (width, progress) = (self.width_of(readout), (job.progress().stage, texts.count()));
+        let vectors = SentenceVectors::new(texts.count(), width, job.memory())?;
+        let (mut all, mut rounded) =
+            (Encoded { vectors, lengths: Array::new(job.memory()), cut: 0 }, vec![f16::ZERO; width]);
+        self.encode(texts.iter().map(Ok), side, readout, progress, &job.continued(), |embedded| {
+            all.cut += embedded.cut.iter().filter(|&&cut| cut).count();
+            embedded.vectors.chunks_exact(width).try_for_each(|vector| {
+                all.lengths.push(round(vector, &mut rounded))?;
+                all.vectors.values.extend_from_slice(&rounded)
+            })
+        })?;
+        Ok(all)
+    }
+}

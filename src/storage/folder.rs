@@ -1,0 +1,118 @@
+//! A work folder: the finished pieces of each stage, under the keys of what they depend on.
+
+use std::cell::Cell;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Key, Piece};
+use crate::error::{Error, ErrorKind, Result};
+use crate::stored::damaged;
+
+const LOCK_FILE: &str = "libbli.lock";
+/// The lock lets every write use one name, so a killed run leaves at most this behind.
+const UNFINISHED_FILE: &str = "unfinished.piece";
+
+/// Numbers of pieces.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub reused: usize,
+    pub damaged: usize,
+    pub written: usize,
+}
+
+pub struct Folder {
+    path: PathBuf,
+    /// The system lets go of it however the process ends.
+    lock: File,
+    tally: Cell<Tally>,
+}
+
+impl Folder {
+    /// Makes the folder if need be, and holds it until this is dropped.
+    pub fn open(path: &Path) -> Result<Self> {
+        let failure = |cause| Error::io(format_args!("cannot use the work folder {}", path.display()), &cause);
+        fs::create_dir_all(path).map_err(failure)?;
+        let lock = File::options().create(true).append(true).open(path.join(LOCK_FILE)).map_err(failure)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self { path: path.into(), lock, tally: Cell::default() }),
+            Err(TryLockError::Error(cause)) => Err(failure(cause)),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::new(ErrorKind::Io, "another run is using this work folder").at(path.display()))
+            }
+        }
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally.get()
+    }
+
+    fn path_of(&self, stage: &str, key: Key) -> PathBuf {
+        self.path.join(format!("{stage}-{:032x}.piece", key.0))
+    }
+
+    fn read(path: &Path, key: Key) -> Result<Option<Piece>> {
+        let file = File::open(path).map_err(|cause| Error::io(path.display(), &cause))?;
+        Piece::read(&file, key).map_err(|error| error.at(path.display()))
+    }
+
+    /// `None` if it is missing or damaged.
+    pub fn find(&self, stage: &str, key: Key) -> Result<Option<Piece>> {
+        let path = self.path_of(stage, key);
+        let Some(piece) = path.exists().then(|| Self::read(&path, key)).transpose()? else { return Ok(None) };
+        let (is_whole, tally) = (usize::from(piece.is_some()), self.tally());
+        self.tally.set(Tally { reused: tally.reused + is_whole, damaged: tally.damaged + 1 - is_whole, ..tally });
+        Ok(piece)
+    }
+
+    /// A failure leaves what was kept under this key before.
+    pub fn keep(&self, stage: &str, key: Key, sections: &[&[u8]]) -> Result<()> {
+        let unfinished = self.path.join(UNFINISHED_FILE);
+        let write = || {
+            let mut out = BufWriter::new(File::create(&unfinished)?);
+            Piece::write(&mut out, key, sections).and_then(|()| out.flush())?;
+            out.get_ref().sync_data().and_then(|()| fs::rename(&unfinished, self.path_of(stage, key)))
+        };
+        write().map_err(|cause: io::Error| {
+            let _ = fs::remove_file(&unfinished);
+            Error::io(
+                format_args!("cannot write to {}, where the finished work stays for a rerun", self.path.display()),
+                &cause,
+            )
+        })?;
+        self.tally.update(|tally| Tally { written: tally.written + 1, ..tally });
+        Ok(())
+    }
+
+    /// The same, to go on with the file in place of memory.
+    pub fn keep_and_map(&self, stage: &str, key: Key, sections: &[&[u8]]) -> Result<Piece> {
+        self.keep(stage, key, sections)?;
+        let path = self.path_of(stage, key);
+        Self::read(&path, key)?.ok_or_else(|| damaged("it does not read as it was written").at(path.display()))
+    }
+
+    /// A result that fits in memory: the kept one, or else `make`'s, which is then kept.
+    pub fn find_or_make<T: Serialize + DeserializeOwned>(
+        &self,
+        stage: &str,
+        key: Key,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(piece) = self.find(stage, key)? {
+            return postcard::from_bytes(piece.section(0))
+                .map_err(|cause| damaged(cause).at(self.path_of(stage, key).display()));
+        }
+        let made = make()?;
+        self.keep(stage, key, &[&postcard::to_stdvec(&made).map_err(Error::limit)?]).map(|()| made)
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // A process that the host is just starting shares the open file, and with it the lock.
+        let _ = self.lock.unlock();
+    }
+}

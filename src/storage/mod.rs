@@ -1,0 +1,16 @@
+//! Where a call keeps its data: in memory up to a limit, in scratch files beyond it, and in a work folder across runs.
+
+mod array;
+mod folder;
+mod hash_index;
+mod key;
+mod machine;
+mod memory;
+mod piece;
+
+pub use array::Array;
+pub use folder::{Folder, Tally};
+pub use hash_index::HashIndex;
+pub use key::{Key, Keyed};
+pub use memory::Memory;
+pub use piece::Piece;

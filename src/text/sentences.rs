@@ -1,0 +1,68 @@
+//! Numbered texts: a caller's, our own, or a choice of another's.
+
+use super::Ragged;
+use crate::error::Result;
+use crate::storage::{Key, Keyed, Memory};
+
+pub trait Texts: Sync {
+    fn count(&self) -> usize;
+    fn get(&self, index: usize) -> &str;
+}
+
+impl dyn Texts + '_ {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.count()).map(|index| self.get(index))
+    }
+}
+
+impl Texts for Vec<&str> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn get(&self, index: usize) -> &str {
+        self[index]
+    }
+}
+
+/// Texts in one array.
+#[derive(Clone, Debug, Default)]
+pub struct Sentences(Ragged<u8>);
+
+impl Sentences {
+    pub fn new(memory: &Memory) -> Self {
+        Self(Ragged::new(memory))
+    }
+
+    pub fn push(&mut self, sentence: &str) -> Result<()> {
+        self.0.push(sentence.as_bytes())
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.count()).map(|index| self.get(index))
+    }
+
+    pub fn to_vec(&self) -> Vec<&str> {
+        self.iter().collect()
+    }
+
+    pub fn bytes(&self) -> &Ragged<u8> {
+        &self.0
+    }
+}
+
+impl Texts for Sentences {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn get(&self, index: usize) -> &str {
+        str::from_utf8(self.0.get(index)).expect("only text is pushed")
+    }
+}
+
+impl Keyed for Sentences {
+    fn add_to(&self, key: Key) -> Key {
+        key.and(&self.0)
+    }
+}

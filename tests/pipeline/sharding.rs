@@ -1,0 +1,73 @@
+use bli::device::Precision;
+use bli::induce::{InduceOptions, Preset, induce};
+use bli::job::Job;
+use bli::model::Engine;
+use bli::parts::{self, Part};
+use bli::random::Random;
+use bli::stored::Stored;
+use bli::text::{Sentence, Words};
+
+use crate::bounded_memory::{borrowed, examples, forced};
+use crate::common::open;
+
+/// Runs of random lengths, some shorter than a list of neighbours.
+fn divide(count: usize, random: &mut Random) -> Vec<std::ops::Range<usize>> {
+    let mut ends = Vec::from_iter((0..3).map(|_| random.below(count)).chain([0, 2, count]));
+    ends.sort_unstable();
+    ends.dedup();
+    ends.windows(2).map(|ends| ends[0]..ends[1]).collect()
+}
+
+#[test]
+fn any_blocks_and_shards_give_the_whole_runs_lexicon() {
+    let (model, lines, job, mut random) = (open("bert", Precision::F32, 2), examples(), Job::default(), Random(4));
+    let (rows, engine) = (borrowed(&lines), Engine::Model(&model));
+    let merged = |mut all: Vec<Part>, random: &mut Random| {
+        while all.len() > 1 {
+            let two = [(); 2].map(|()| all.swap_remove(random.below(all.len())));
+            let bytes = parts::merge(&two.each_ref(), engine.pool(), &job).unwrap().0.to_bytes().unwrap();
+            all.push(Part(Stored::from_bytes(&bytes).unwrap()));
+        }
+        all.remove(0)
+    };
+    for mut options in [forced(), InduceOptions::from(Preset::Paper), forced()] {
+        let whole = |options: &InduceOptions| induce(engine, [&rows[0], &rows[1]], options, &job).unwrap();
+        options.lexicon.seed = (random.below(2) == 0).then(|| whole(&options).lexicon.into());
+        let blocks = [0, 1].map(|side| {
+            let embed = |block: std::ops::Range<usize>| {
+                parts::embed(&model, &rows[side][block.clone()].to_vec(), side, block.start, &job).unwrap()
+            };
+            Vec::from_iter(divide(rows[side].len(), &mut random).into_iter().map(embed))
+        });
+        let mut found = Vec::from_iter(blocks.iter().flatten().map(|_| Vec::new()));
+        for (i, j) in (0..blocks[0].len()).flat_map(|i| (0..blocks[1].len()).map(move |j| (i, j))) {
+            let [of_source, of_target] =
+                parts::search(&model, [&blocks[0][i], &blocks[1][j]], &options.mine, &job).unwrap();
+            found[i].push(of_source);
+            found[blocks[0].len() + j].push(of_target);
+        }
+        let found = Vec::from_iter(found.into_iter().rev().map(|all| merged(all, &mut random)));
+        let mine =
+            |found: &[Part]| parts::mine(Engine::Threads(engine.pool()), &Vec::from_iter(found), &options.mine, &job);
+        assert!(mine(&found[1..]).unwrap_err().to_string().contains("every block is needed"));
+        let pairs = mine(&found).unwrap().pairs;
+
+        let align = |shard: std::ops::Range<usize>| {
+            let texts = pairs[shard].iter().map(|pair| [rows[0][pair.source], rows[1][pair.target]]);
+            parts::align(engine, texts.map(|pair| pair.map(|text| Sentence::new(text, Words::Raw))), &options, &job)
+                .unwrap()
+        };
+        let shards = Vec::from_iter(divide(pairs.len(), &mut random).into_iter().map(align));
+        let count = |first: Option<&Part>| {
+            Vec::from_iter(shards.iter().map(|shard| parts::count(shard, first, engine.pool(), &job).unwrap()))
+        };
+        let first = merged(count(None), &mut random);
+        let (second, rank) =
+            (count(Some(&first)), |counts: &Part| parts::lexicon(engine, counts, &options.lexicon, &job));
+        assert!(rank(&first).is_err() && rank(&second[0]).is_err() && rank(&shards[0]).is_err());
+        assert!(parts::merge(&[&first, &second[0]], engine.pool(), &job).is_err());
+        let (sharded, expected) = (rank(&merged(second, &mut random)).unwrap(), whole(&options));
+        assert!(expected.lexicon.entries.len() > 20);
+        assert_eq!((sharded.lexicon.entries, sharded.pairs), (expected.lexicon.entries, expected.pairs));
+    }
+}
