@@ -42,7 +42,7 @@ func (c *call) label(text string) *C.char {
 		return nil
 	}
 	if strings.Contains(text, "\x00") {
-		c.err = &Error{Status: ErrArgument, Message: "a language or encoding holds NUL"}
+		c.err = &Error{Status: ErrArgument, Message: "an option's text holds NUL"}
 	}
 	terminated := first[C.char](append([]byte(text), 0))
 	c.pinner.Pin(terminated)

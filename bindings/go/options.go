@@ -10,6 +10,12 @@ type Options struct {
 	Threads    uint32 // The threads of a call without a model. The default is one for each core.
 	RandomSeed uint64 // Makes training repeat, or differ.
 
+	// Large corpora.
+	MemoryLimit     uint64 // The bytes that a call and its model may hold. The default is a share of the machine's memory.
+	WorkDir         string // A folder that keeps finished work, so that a repeated call resumes. One call uses it at a time.
+	Index           string // A FAISS factory string, for approximate search. libbli must be built with FAISS.
+	IndexParameters string // Such as "nprobe=16".
+
 	// Mining.
 	Neighbours uint32 // Nearest neighbours per sentence, at most 64. The default is 4.
 	Margin     Margin
@@ -56,31 +62,33 @@ func (o *Options) apply(c *call) {
 		return
 	}
 	options := &C.bli_options{
-		struct_size:     C.sizeof_bli_options,
-		preset:          C.bli_preset(o.Preset),
-		threads:         C.uint32_t(o.Threads),
-		random_seed:     C.uint64_t(o.RandomSeed),
-		neighbours:      C.uint32_t(o.Neighbours),
-		margin:          C.bli_margin(o.Margin),
-		retrieval:       C.bli_retrieval(o.Retrieval),
-		keep_share:      C.float(o.KeepShare),
-		aligner:         C.bli_aligner(o.Aligner),
-		level:           C.bli_level(o.Level),
-		first_layer:     C.uint32_t(o.FirstLayer),
-		layer_count:     C.uint32_t(o.LayerCount),
-		distortion:      C.float(o.Distortion),
-		link_threshold:  C.float(o.LinkThreshold),
-		symmetrization:  C.bli_symmetrization(o.Symmetrization),
-		top:             C.uint32_t(o.Top),
-		min_count:       C.uint32_t(o.MinCount),
-		max_words:       C.uint32_t(o.MaxWords),
-		examples:        C.uint32_t(o.Examples),
-		method:          C.bli_method(o.Method),
-		source_language: c.label(o.SourceLanguage),
-		target_language: c.label(o.TargetLanguage),
-		beam:            C.uint32_t(o.Beam),
-		top_p:           C.float(o.TopP),
-		max_length:      C.uint64_t(o.MaxLength),
+		struct_size:      C.sizeof_bli_options,
+		preset:           C.bli_preset(o.Preset),
+		threads:          C.uint32_t(o.Threads),
+		random_seed:      C.uint64_t(o.RandomSeed),
+		neighbours:       C.uint32_t(o.Neighbours),
+		margin:           C.bli_margin(o.Margin),
+		retrieval:        C.bli_retrieval(o.Retrieval),
+		keep_share:       C.float(o.KeepShare),
+		aligner:          C.bli_aligner(o.Aligner),
+		level:            C.bli_level(o.Level),
+		first_layer:      C.uint32_t(o.FirstLayer),
+		layer_count:      C.uint32_t(o.LayerCount),
+		distortion:       C.float(o.Distortion),
+		link_threshold:   C.float(o.LinkThreshold),
+		symmetrization:   C.bli_symmetrization(o.Symmetrization),
+		top:              C.uint32_t(o.Top),
+		min_count:        C.uint32_t(o.MinCount),
+		max_words:        C.uint32_t(o.MaxWords),
+		examples:         C.uint32_t(o.Examples),
+		method:           C.bli_method(o.Method),
+		source_language:  c.label(o.SourceLanguage),
+		target_language:  c.label(o.TargetLanguage),
+		beam:             C.uint32_t(o.Beam),
+		top_p:            C.float(o.TopP),
+		max_length:       C.uint64_t(o.MaxLength),
+		index:            c.label(o.Index),
+		index_parameters: c.label(o.IndexParameters),
 	}
 	if o.KeepTables {
 		options.keep_tables = 1
@@ -107,6 +115,7 @@ func (o *Options) apply(c *call) {
 		options.translator = borrow(c, o.Translator.handle)
 	}
 	c.options = options
+	c.control.memory_limit, c.control.work_dir = C.uint64_t(o.MemoryLimit), c.label(o.WorkDir)
 }
 
 func (o *Options) words() C.bli_words {

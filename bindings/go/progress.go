@@ -25,6 +25,7 @@ const (
 	StageRank      Stage = C.BLI_STAGE_RANK      // Words encoded for a lexicon.
 	StageTranslate Stage = C.BLI_STAGE_TRANSLATE // Sentences.
 	StageMap       Stage = C.BLI_STAGE_MAP       // Iterations of mapping word vectors.
+	StageIndex     Stage = C.BLI_STAGE_INDEX     // Vectors added to or looked up in an index.
 )
 
 // Progress is one report. Total is 0 where it is not known.

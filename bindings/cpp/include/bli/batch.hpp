@@ -68,7 +68,7 @@ inline void require_equal(size_t given, size_t expected, const char* what) {
 
 /// An option that C reads up to its first NUL. It borrows `text`.
 inline const char* c_label(const std::string& text) {
-  if (text.find('\0') != std::string::npos) throw Error(Status::argument, "a language or encoding holds NUL");
+  if (text.find('\0') != std::string::npos) throw Error(Status::argument, "an option's text holds NUL");
   return text.c_str();
 }
 

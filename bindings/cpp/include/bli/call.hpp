@@ -4,6 +4,7 @@
 #include <exception>
 #include <functional>
 
+#include "batch.hpp"
 #include "handle.hpp"
 
 namespace bli {
@@ -19,6 +20,7 @@ enum class Stage : bli_stage {
   rank = BLI_STAGE_RANK,
   translate = BLI_STAGE_TRANSLATE,
   map = BLI_STAGE_MAP,
+  index = BLI_STAGE_INDEX,
 };
 
 struct Progress {
@@ -44,6 +46,10 @@ struct Call {
   std::function<void(const Progress&)> progress = nullptr;
   /// Must outlive the call.
   const Cancel* cancel = nullptr;
+  /// The bytes that the call and its model may hold. The default is a share of the machine's memory.
+  uint64_t memory_limit = 0;
+  /// A folder that keeps finished work, so that a repeated call resumes.
+  std::string work_dir{};
 };
 
 namespace detail {
@@ -56,6 +62,8 @@ class Invocation {
     options_.progress = call.progress ? report : nullptr;
     options_.user_data = this;
     options_.cancel = call.cancel ? call.cancel->c_handle() : nullptr;
+    options_.memory_limit = call.memory_limit;
+    options_.work_dir = c_label(call.work_dir);
   }
   Invocation(const Invocation&) = delete;
   Invocation& operator=(const Invocation&) = delete;

@@ -96,6 +96,8 @@ struct Options {
   Retrieval retrieval{};
   std::optional<float> threshold{};
   float keep_share = 0;
+  std::string index{};
+  std::string index_parameters{};
   Aligner aligner{};
   Level level{};
   uint32_t first_layer = 0;
@@ -154,6 +156,8 @@ inline bli_options to_c(const Options& options) {
   c.has_threshold = options.threshold.has_value();
   c.threshold = options.threshold.value_or(0.0f);
   c.keep_share = options.keep_share;
+  c.index = c_label(options.index);
+  c.index_parameters = c_label(options.index_parameters);
   c.aligner = static_cast<bli_aligner>(options.aligner);
   c.level = static_cast<bli_level>(options.level);
   c.first_layer = options.first_layer;

@@ -1,27 +1,7 @@
 /* The methods of bli.Native. Java has checked that parallel batches are equally long, and keeps the handles open. */
 #include <string.h>
 
-#include "bli_Native.h"
-#include "frame.h"
-
-#define NATIVE(result, name, ...) \
-  JNIEXPORT result JNICALL Java_bli_Native_##name(JNIEnv *env __attribute__((unused)), \
-                                                  jclass owner __attribute__((unused)), ##__VA_ARGS__)
-#define BEGIN(java_call) \
-  frame f;               \
-  begin(&f, env, java_call)
-#define BEGIN_WITH_TEXTS(java_call) \
-  BEGIN(java_call);                 \
-  batch source = input_batch(&f, sources, 1), target = input_batch(&f, targets, 1)
-#define PARTS(batch) (batch).values, (batch).offsets
-#define HANDLE(address) ((void *)(address))
-
-/* Runs a call that writes `out`. It can succeed although its last progress report threw. */
-#define RETURN_NEW(type, function_call)         \
-  type *out = NULL;                             \
-  if (RUN(f, function_call)) return (jlong)out; \
-  type##_free(out);                             \
-  return 0
+#include "natives.h"
 
 #define DEFINE_FREE(Name, type) \
   NATIVE(void, free##Name, jlong handle) { type##_free(HANDLE(handle)); }
@@ -60,6 +40,7 @@ DEFINE_FREE(Pairs, bli_pairs)
 DEFINE_FREE(Alignments, bli_alignments)
 DEFINE_FREE(Lexicon, bli_lexicon)
 DEFINE_FREE(Text, bli_text)
+DEFINE_FREE(Part, bli_part)
 DEFINE_FREE(Translator, bli_translator)
 DEFINE_LOAD_SAVE_FREE(TrainedAligner, bli_trained_aligner)
 DEFINE_LOAD_SAVE_FREE(Filter, bli_filter)

@@ -17,8 +17,8 @@ public record Bitext(List<String> sources, List<String> targets, long malformed)
 
     static Bitext take(long text) {
         try {
-            Corpus sources = Corpus.copy(text, Corpus.SOURCE);
-            return new Bitext(sources.lines(), Corpus.copy(text, Corpus.TARGET).lines(), sources.malformed());
+            Corpus sources = Corpus.copy(text, Side.SOURCE);
+            return new Bitext(sources.lines(), Corpus.copy(text, Side.TARGET).lines(), sources.malformed());
         } finally {
             Native.freeText(text);
         }

@@ -35,11 +35,20 @@ final class Call {
         }
     }
 
+    /** The handle's address, which stays valid until the call ends. */
+    long hold(Handle handle) {
+        long address = handle.acquire();
+        held.add(handle);
+        return address;
+    }
+
+    long[] hold(List<Part> parts) {
+        return parts.stream().mapToLong(this::hold).toArray();
+    }
+
     private long bits(Object value) {
         if (value instanceof Handle handle) {
-            long address = handle.acquire();
-            held.add(handle);
-            return address;
+            return hold(handle);
         } else if (value instanceof String label) {
             byte[] utf8 = Text.bytes(label);
             int offset = labels.length;

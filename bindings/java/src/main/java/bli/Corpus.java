@@ -7,9 +7,6 @@ import java.util.List;
 
 /** Monolingual text, and the number of lines that {@link FileOptions#withKeepGoing} read as blank. */
 public record Corpus(List<String> lines, long malformed) implements Serializable {
-    static final int SOURCE = 0;
-    static final int TARGET = 1;
-
     public static Corpus load(Path path) {
         return load(path, FileOptions.DEFAULT);
     }
@@ -21,15 +18,15 @@ public record Corpus(List<String> lines, long malformed) implements Serializable
 
     static Corpus take(long text) {
         try {
-            return copy(text, SOURCE);
+            return copy(text, Side.SOURCE);
         } finally {
             Native.freeText(text);
         }
     }
 
-    static Corpus copy(long text, int side) {
+    static Corpus copy(long text, Side side) {
         long[] malformed = new long[1];
-        ByteBuffer[] views = Native.side(text, side, malformed);
+        ByteBuffer[] views = Native.side(text, side.ordinal(), malformed);
         return new Corpus(Results.strings(views[0], views[1]), malformed[0]);
     }
 }

@@ -35,7 +35,7 @@ public final class Model extends Handle {
         return Call.run(options, call -> new Model(Native.openModel(Text.bytes(name), call)));
     }
 
-    /** No encoder: enough for {@link Options.Aligner#FAST_ALIGN} and {@link #lexiconFromLinks}. */
+    /** No encoder: enough for {@link Options.Aligner#FAST_ALIGN}, {@link #lexiconFromLinks} and {@link #mineParts}. */
     public static Model none() {
         return new Model(0);
     }
@@ -91,7 +91,8 @@ public final class Model extends Handle {
             long[] sources = Results.longs(views[0]);
             long[] targets = Results.longs(views[1]);
             float[] scores = Results.floats(views[2]);
-            return Results.list(scores.length, i -> new Pair((int) sources[i], (int) targets[i], scores[i]));
+            return Results.list(scores.length,
+                    i -> new Pair(Math.toIntExact(sources[i]), Math.toIntExact(targets[i]), scores[i]));
         } finally {
             Native.freePairs(pairs);
         }
@@ -180,6 +181,39 @@ public final class Model extends Handle {
         Batch given = Batch.ofLinks(links).requireCount(pairs.count());
         return run(options, (model, call) -> new Lexicon(Native.lexiconFromLinks(
                 model, pairs.sources.batch, pairs.targets.batch, given, words.ordinal(), call)));
+    }
+
+    /** The vectors of a block: one or more consecutive rows of one side. {@link Sentences} says what the rows are. */
+    public Part embedPart(List<String> sentences, Side side, int firstRow, Options options) {
+        if (firstRow < 0) {
+            throw new IllegalArgumentException("the first row is negative: " + firstRow);
+        }
+        return run(options, (model, call) -> new Part(
+                Native.embedPart(model, Text.batch(sentences), side.ordinal(), firstRow, call)));
+    }
+
+    /** Compares two blocks of vectors. */
+    public Part.Neighbours searchParts(Part source, Part target, Options options) {
+        long[] found = run(options,
+                (model, call) -> Native.searchParts(model, call.hold(source), call.hold(target), call));
+        return new Part.Neighbours(new Part(found[0]), new Part(found[1]));
+    }
+
+    /** Pairs of rows, best first, from the fully merged neighbours of every block of both sides, in any order. */
+    public List<Pair> mineParts(List<Part> neighbours, Options options) {
+        return run(options, (model, call) -> takePairs(Native.mineParts(model, call.hold(neighbours), call)));
+    }
+
+    /** The words and links of a shard of sentence pairs. An aligner that would have to be trained is refused. */
+    public Part alignPart(List<String> sources, List<String> targets, Words words, Options options) {
+        Sides pairs = new Sides(sources, targets);
+        return run(options, (model, call) -> new Part(
+                Native.alignPart(model, pairs.sources.batch, pairs.targets.batch, words.ordinal(), call)));
+    }
+
+    /** Ranks the merge of all shards' second-round counts. Terms, examples and tables are refused. */
+    public Lexicon lexiconFromPart(Part counts, Options options) {
+        return run(options, (model, call) -> new Lexicon(Native.lexiconFromPart(model, call.hold(counts), call)));
     }
 
     private <T> T run(Options options, Action<T> action) {

@@ -59,6 +59,20 @@ final class Native {
     static native ByteBuffer[] side(long text, int side, long[] malformed);
     static native void freeText(long text);
 
+    static native boolean hasParagraphs(Batch lines);
+    static native long sentences(Batch lines, boolean hasParagraphs);
+
+    static native long newPart(byte[] bytes);
+    static native ByteBuffer[] partBytes(long part);
+    static native long embedPart(long model, Batch sentences, int side, int firstRow, Call call);
+    static native long[] searchParts(long model, long source, long target, Call call);
+    static native long mergeParts(long[] parts, Call call);
+    static native long mineParts(long model, long[] parts, Call call);
+    static native long alignPart(long model, Batch sources, Batch targets, int words, Call call);
+    static native long countPart(long links, long firstRound, Call call);
+    static native long lexiconFromPart(long model, long counts, Call call);
+    static native void freePart(long part);
+
     static native long trainedAligner(long alignments);
     static native long loadTrainedAligner(byte[] path);
     static native void saveTrainedAligner(long aligner, byte[] path);

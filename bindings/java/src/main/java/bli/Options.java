@@ -1,5 +1,6 @@
 package bli;
 
+import java.nio.file.Path;
 import java.util.TreeMap;
 
 /** The options of all stages. A call uses those of the stages that it runs. bli.h explains each choice. */
@@ -64,6 +65,16 @@ public final class Options extends Settings<Options> {
     /** Up to 1: keep only this share, the best, of the mined pairs. */
     public Options withKeepShare(float share) {
         return with("keep_share", share);
+    }
+
+    /** A FAISS factory string such as "IVF4096,PQ64", for approximate search. libbli must be built with FAISS. */
+    public Options withIndex(String factory) {
+        return withLabel("index", factory);
+    }
+
+    /** Such as "nprobe=16". */
+    public Options withIndexParameters(String parameters) {
+        return withLabel("index_parameters", parameters);
     }
 
     public Options withAligner(Aligner aligner) {
@@ -156,6 +167,19 @@ public final class Options extends Settings<Options> {
     /** The threads of a call on {@link Model#none}. The default is one for each core. */
     public Options withThreads(int count) {
         return withCount("threads", count);
+    }
+
+    /** What a call and its model may hold outside Java's heap. The default is a share of the machine's memory. */
+    public Options withMemoryLimit(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("memory_limit is negative: " + bytes);
+        }
+        return with("memory_limit", bytes);
+    }
+
+    /** Keeps finished work in this folder, so that a repeated call resumes. Two calls cannot use it at once. */
+    public Options withWorkDir(Path folder) {
+        return withLabel("work_dir", folder.toFile().getPath());
     }
 
     /** Makes training repeat, or differ. */

@@ -2,7 +2,7 @@ package bli;
 
 /** The part of the work that a progress report counts. bli.h gives the units. */
 public enum Stage {
-    DOWNLOAD, LOAD, EMBED, SEARCH, ALIGN, COUNT, TRAIN, RANK, TRANSLATE, MAP, UNKNOWN;
+    DOWNLOAD, LOAD, EMBED, SEARCH, ALIGN, COUNT, TRAIN, RANK, TRANSLATE, MAP, INDEX, UNKNOWN;
 
     private static final Stage[] ALL = values();
 
