@@ -10,7 +10,7 @@ use super::translate::bli_translator;
 use crate::align::{AlignOptions, Level, Method, Symmetrization};
 use crate::device::cpu::Arithmetic;
 use crate::device::{Device, DeviceOptions, Margin};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::induce::{GenerateOptions, InduceOptions, Preset, Route, VectorOptions};
 use crate::job::Pool;
 use crate::lexicon::{LexiconOptions, Tables};
@@ -219,6 +219,9 @@ pub(super) unsafe fn read(options: *const bli_options) -> Result<InduceOptions> 
     )?;
     let (factory, parameters) =
         unsafe { (label(given.index, "index")?, label(given.index_parameters, "index_parameters")?) };
+    if factory.is_none() && parameters.is_some() {
+        return Err(Error::argument("index_parameters needs an index"));
+    }
     let index = factory.map(|factory| IndexOptions { factory, parameters });
     let joint = if given.method == BLI_METHOD_JOINT_SENTID { JointMethod::Sentid } else { JointMethod::Bivec };
     let vectors = VectorOptions { joint, ..preset.vectors }.with_seed(given.random_seed);

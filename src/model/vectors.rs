@@ -9,14 +9,12 @@ use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
 use super::{Model, Readout};
-use crate::error::{Error, Result, try_filled};
+use crate::error::{Error, Result};
 use crate::job::{Job, Pool};
 use crate::storage::{Array, Key, Keyed, Memory, Piece};
 use crate::text::Texts;
 
 const STAGE: &str = "vectors";
-/// The values that are rounded at once.
-const BLOCK_VALUES: usize = 1 << 22;
 
 pub struct SentenceVectors {
     /// Each with the row after its last. There are either these or `values`.
@@ -60,15 +58,14 @@ impl SentenceVectors {
 
     /// Adds rows of any length.
     pub fn extend(&mut self, values: &[f32], pool: &Pool) -> Result<()> {
-        let (width, mut rounded) = (self.width, try_filled(f16::ZERO, values.len().min(BLOCK_VALUES.max(self.width)))?);
-        for block in values.chunks((BLOCK_VALUES / width).max(1) * width) {
-            let rows = block.par_chunks_exact(width).zip(rounded.par_chunks_exact_mut(width));
-            if let Some(row) = pool.install(|| rows.position_first(|(row, out)| round(row, out).is_nan())) {
-                return Err(Error::input(format!("row {} has a value that is not finite", self.rows() + row)));
-            }
-            self.values.extend_from_slice(&rounded[..block.len()])?;
-        }
-        Ok(())
+        let (width, first) = (self.width, self.rows());
+        let not_finite = pool.install(|| {
+            let added = self.values.par_lengthen(f16::ZERO, values.len())?;
+            let rows = values.par_chunks_exact(width).zip(added.par_chunks_exact_mut(width));
+            Ok::<_, Error>(rows.position_first(|(row, out)| round(row, out).is_nan()))
+        })?;
+        not_finite
+            .map_or(Ok(()), |row| Err(Error::input(format!("row {} has a value that is not finite", first + row))))
     }
 
     pub fn width(&self) -> usize {

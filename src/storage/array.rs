@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
 use memmap2::{MmapMut, MmapOptions};
+use rayon::prelude::*;
 
 use super::Memory;
 use crate::error::{Error, Result};
@@ -142,6 +143,22 @@ impl<T: Copy> Array<T> {
         let mut values = values.into_iter();
         self.reserve(values.size_hint().0)?;
         values.try_for_each(|value| self.push(value))
+    }
+
+    /// Adds so many copies of a value, and returns them. The current pool's threads share the cost of fresh pages.
+    pub fn par_lengthen(&mut self, value: T, more: usize) -> Result<&mut [T]>
+    where
+        T: Send,
+    {
+        let (start, run) = (self.len(), [value; 1024]);
+        self.reserve(more)?;
+        match &mut self.scratch {
+            Some(scratch) => {
+                (0..more).step_by(run.len()).try_for_each(|done| scratch.append(&run[..run.len().min(more - done)]))?
+            }
+            None => self.heap.par_extend(rayon::iter::repeat_n(value, more)),
+        }
+        Ok(&mut self[start..])
     }
 
     pub fn truncate(&mut self, length: usize) {

@@ -37,8 +37,12 @@ impl Index {
     /// Between unit vectors the distance ranks as the cosine does, and it stays right under transforms that centre.
     pub fn new(width: usize, factory: &str, parameters: Option<&str>) -> Result<Self> {
         let refusal = |cause| Error::argument(reason(cause)).at(format_args!("index {factory}"));
+        // Unless told "np", FAISS spends minutes on reordering a quantizer's codes, for a kind of search that we never ask for.
+        let is_quantizer = |step: &str| step.starts_with("PQ") && step.ends_with(|last: char| last.is_ascii_digit());
+        let steps =
+            Vec::from_iter(factory.split(',').map(|step| [step, if is_quantizer(step) { "np" } else { "" }].concat()));
         let (inner, space) = (
-            index_factory(width as u32, factory, MetricType::L2).map_err(refusal)?,
+            index_factory(width as u32, steps.join(","), MetricType::L2).map_err(refusal)?,
             ParameterSpace::new().map_err(refusal)?,
         );
         // Each is refused by the kinds of index that lack it.
