@@ -19,7 +19,7 @@ EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 LINES, PAIRS, VECTORS = 200_000, 2_000_000, 1_000_000
 KILLS = 20
 WIDTH = 768
-SLICE_ROWS = 20_000
+SLICE_ROWS = 125_000  # Whole blocks of the size that a million rows are searched in.
 
 
 def command(name: str, corpus: str) -> str:
@@ -73,17 +73,18 @@ def index(_: list[list[str]], flags: argparse.Namespace) -> None:
     rows = int(VECTORS * flags.size)
     slice_rows = min(rows, SLICE_ROWS)
     inputs.write_clustered(rows, WIDTH, "all")
-    with open("all.de.f16", "rb") as vectors:
-        Path("slice.de.f16").write_bytes(vectors.read(2 * WIDTH * slice_rows))
+    for language in inputs.LANGUAGES:
+        with open(f"all.{language}.f16", "rb") as vectors:
+            Path(f"slice.{language}.f16").write_bytes(vectors.read(2 * WIDTH * slice_rows))
     for name, count in (("all", rows), ("slice", slice_rows)):
         Path(name).write_text("".join(f"{row}\n" for row in range(count)))
-    rest = f"--target-vectors all.en.f16 --dim {WIDTH} --fp16 --threshold 1 -o pairs"
-    exact = bli(f"mine slice all --source-vectors slice.de.f16 {rest}")
-    approximate = bli(f"mine all all --source-vectors all.de.f16 {rest} --index {flags.index}")
+    mine = "mine {0} {0} --source-vectors {0}.de.f16 --target-vectors {0}.en.f16 --dim {1} --fp16 --threshold 1 -o pairs"
+    exact = bli(mine.format("slice", WIDTH))
+    approximate = bli(f"{mine.format('all', WIDTH)} --index {flags.index}")
     pairs = (line.split("\t") for line in Path("pairs").read_text().splitlines())
     found = sum(source == target and int(source) < rows // 2 for _, source, target in pairs) / (rows // 2)
-    whole = exact.stages()["search"] * rows / slice_rows
-    print(f"index\n  exact, {slice_rows} sources: {exact}\n  approximate: {approximate}")
+    whole = exact.stages()["search"] * (rows / slice_rows) ** 2
+    print(f"index\n  exact, {slice_rows} a side: {exact}\n  approximate: {approximate}")
     print(f"  {whole / approximate.stages()['index']:.1f}x as fast as {whole:.0f} s; {found:.2%} of the translations")
     assert found >= 0.98
 
@@ -95,7 +96,7 @@ def main() -> None:
     parser.add_argument("--text", nargs=2, type=Path, default=[EXAMPLES / "de.txt", EXAMPLES / "en.txt"])
     parser.add_argument("--size", type=float, default=1.0, help="a factor on the numbers of lines")
     parser.add_argument("--mebibytes", type=int, default=1024, help="the memory limit")
-    parser.add_argument("--index", default="PCA128,IVF4096,PQ32", help="the factory string and any further flags")
+    parser.add_argument("--index", default="PCA128,IVF4096,PQ64x4fs", help="the factory string and any further flags")
     flags = parser.parse_args()
     sides = [path.read_text(encoding="utf-8").removesuffix("\n").split("\n") for path in flags.text]
     inputs.write_model(sides, Path("model"))

@@ -21,7 +21,8 @@ impl Aligner<'_> {
         mut consume: impl FnMut(Pair<'a>, Result<Alignment>) -> Result<()>,
     ) -> Result<Option<Arc<TrainedAligner>>> {
         let given = self.options.trained.as_ref().map(|trained| trained.store().to_bytes()).transpose()?;
-        let options = AlignOptions { trained: None, ..self.options.clone() };
+        let random_seed = if self.options.must_train() { self.options.random_seed } else { 0 };
+        let options = AlignOptions { trained: None, random_seed, ..self.options.clone() };
         let (model, piece_bytes) = match &self.encoder {
             Some(encoder) => (encoder.model.key(job)?, encoder.model.identity.piece_bytes),
             None => (Key::default(), PIECE_BYTES),

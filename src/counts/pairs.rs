@@ -15,8 +15,9 @@ use crate::job::{Job, Pool};
 use crate::storage::{Array, HashIndex, Memory};
 use crate::text::{Link, Ragged};
 
-/// Sentence pairs in one task.
-const CHUNK: usize = 1024;
+/// The least and the most sentence pairs in one task, and the memory that each takes there while a thread's tasks wait.
+const CHUNK: [usize; 2] = [16, 2048];
+const PAIR_BYTES: usize = 12 << 10;
 const WEIGHT_UNITS: f32 = 65_536.0;
 
 /// Counts of token pairs: two copies of a source word and three of a target word co-occur six times.
@@ -95,8 +96,9 @@ pub struct Counts {
     settled: usize,
 }
 
-fn chunks(pairs: usize) -> impl Iterator<Item = Result<Range<usize>>> {
-    (0..pairs).step_by(CHUNK).map(move |start| Ok(start..pairs.min(start + CHUNK)))
+fn chunks(pairs: usize, pool: &Pool, job: &Job) -> impl Iterator<Item = Result<Range<usize>>> {
+    let size = (job.memory().limit() / 16 / pool.threads() / PAIR_BYTES).clamp(CHUNK[0], CHUNK[1]);
+    (0..pairs).step_by(size).map(move |start| Ok(start..pairs.min(start + size)))
 }
 
 impl Counts {
@@ -152,7 +154,7 @@ impl Counts {
         };
         pool.run(
             job,
-            chunks(pairs),
+            chunks(pairs, pool, job),
             |chunk, _| Ok((chunk.len(), count(chunk))),
             |(done, part)| self.add(part, pool).and_then(|()| job.advance(done as u64)),
         )?;
@@ -169,7 +171,7 @@ impl Counts {
         pool.watch(job, |stop| linked.iter().try_for_each(|pair| index.push(hash(pair.words)).and(stop.check())))?;
         pool.run(
             job,
-            chunks(pairs),
+            chunks(pairs, pool, job),
             |chunk, stop| {
                 let mut part: HashMap<u32, u64> = HashMap::default();
                 for [sources, targets] in chunk.clone().map(|index| corpus.pair(index).map(with_repeats)) {

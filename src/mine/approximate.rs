@@ -1,13 +1,15 @@
 //! Neighbours from a FAISS index. It only proposes them: every score is exact.
 
+use std::ops::Range;
+
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
 use super::search::Search;
 use crate::device::faiss::Index;
 use crate::device::{Device, Neighbour, cpu};
-use crate::error::{Result, try_filled};
-use crate::job::{Job, Progress, Stage};
+use crate::error::Result;
+use crate::job::{Job, Pool, Stage};
 use crate::model::SentenceVectors;
 
 /// Those that are rescored for each row, beside the neighbours that are wanted.
@@ -17,7 +19,7 @@ const BATCH_ROWS: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
 pub struct IndexOptions {
-    /// For FAISS's index factory, such as `IVF4096,PQ64`.
+    /// For FAISS's index factory, such as `PCA128,IVF4096,PQ64x4fs`.
     pub factory: String,
     /// Such as `nprobe=16,efSearch=64`.
     pub parameters: Option<String>,
@@ -30,29 +32,62 @@ impl IndexOptions {
     }
 }
 
-fn widened(vectors: &SentenceVectors, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<f32>> {
-    let mut values = try_filled(0.0, rows.len() * vectors.width())?;
-    rows.zip(values.chunks_exact_mut(vectors.width()))
-        .for_each(|(row, out)| vectors.row(row).convert_to_f32_slice(out));
-    Ok(values)
+/// A side as the index sees it. Each language's vectors lie off to one side, and left there, most of the lists nearest
+/// to a sentence would hold only its own language.
+struct Centred<'a> {
+    vectors: &'a SentenceVectors,
+    centre: Vec<f32>,
 }
 
-fn batches(first: usize, rows: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+impl<'a> Centred<'a> {
+    fn new(vectors: &'a SentenceVectors) -> Result<Self> {
+        let mut side = Self { vectors, centre: vec![0.0; vectors.width()] };
+        let (count, mut sample) = (vectors.rows().min(BATCH_ROWS), Vec::new());
+        side.append(side.spaced(count), &mut sample)?;
+        sample
+            .iter()
+            .zip((0..vectors.width()).cycle())
+            .for_each(|(value, place)| side.centre[place] += value / count as f32);
+        Ok(side)
+    }
+
+    fn spaced(&self, count: usize) -> impl ExactSizeIterator<Item = usize> + use<> {
+        let rows = self.vectors.rows();
+        (0..count).map(move |place| place * rows / count)
+    }
+
+    fn append(&self, rows: impl ExactSizeIterator<Item = usize>, values: &mut Vec<f32>) -> Result<()> {
+        values.try_reserve_exact(rows.len() * self.centre.len())?;
+        for row in rows.map(|row| self.vectors.row(row).to_f32_vec()) {
+            values.extend(row.iter().zip(&self.centre).map(|(value, centre)| value - centre));
+        }
+        Ok(())
+    }
+
+    fn batch(&self, rows: &Range<usize>) -> Result<Vec<f32>> {
+        let mut values = Vec::new();
+        self.append(rows.clone(), &mut values).map(|()| values)
+    }
+}
+
+fn batches(first: usize, rows: usize) -> impl Iterator<Item = Range<usize>> {
     (first..rows).step_by(BATCH_ROWS).map(move |start| start..rows.min(start + BATCH_ROWS))
 }
 
-fn build(device: &Device, vectors: &SentenceVectors, options: &IndexOptions, job: &Job) -> Result<Index> {
-    let (pool, rows, width) = (device.pool(), vectors.rows(), vectors.width());
+/// On both sides, which share a space, so that one training serves both directions.
+fn trained(sides: &[Centred; 2], options: &IndexOptions, pool: &Pool, job: &Job) -> Result<Index> {
+    let (rows, width) = (sides.each_ref().map(|side| side.vectors.rows()), sides[0].centre.len());
     let mut index = Index::new(width, &options.factory, options.parameters.as_deref())?;
-    let sample = index.training_rows().min(rows);
+    let count = index.training_rows().min(rows[0] + rows[1]);
     // FAISS makes copies of the sample.
-    job.memory().require((rows * index.row_bytes()).max(2 * sample * width * size_of::<f32>()), "the index")?;
-    pool.watch(job, |_| index.train(&widened(vectors, (0..sample).map(|place| place * rows / sample))?, pool))?;
-    for batch in batches(0, rows) {
-        pool.watch(job, |_| index.add(&widened(vectors, batch.clone())?, pool))?;
-        job.advance(batch.len() as u64)?;
-    }
-    Ok(index)
+    job.memory()
+        .require((rows[0].max(rows[1]) * index.row_bytes()).max(2 * count * width * size_of::<f32>()), "the index")?;
+    let (of_source, mut sample) = (count * rows[0] / (rows[0] + rows[1]), Vec::new());
+    sides
+        .iter()
+        .zip([of_source, count - of_source])
+        .try_for_each(|(side, count)| side.append(side.spaced(count), &mut sample))?;
+    pool.watch(job, |_| index.train(&sample, pool)).map(|()| index)
 }
 
 /// The position is the side that is being looked up, and its rows that are finished.
@@ -64,10 +99,21 @@ pub(super) fn search(
     job: &Job,
 ) -> Result<()> {
     let (pool, all_rows) = (device.pool(), (sides[0].rows() + sides[1].rows()) as u64);
+    job.begin(Stage::Index, 2 * all_rows)?;
+    if search.position[0] == sides.len() {
+        return Ok(());
+    }
+    let centred = [Centred::new(sides[0])?, Centred::new(sides[1])?];
+    let mut index = trained(&centred, options, pool, job)?;
+    job.advance(search.position[0] as u64 * all_rows + search.position[1] as u64)?;
     while let [side @ 0..2, first, _] = search.position {
         let (own, other, k) = (sides[side], sides[1 - side], search.found[side].k);
-        job.report(Progress { stage: Stage::Index, done: side as u64 * all_rows + first as u64, total: 2 * all_rows })?;
-        let (mut index, proposed) = (build(device, other, options, job)?, k + SPARE_CANDIDATES);
+        pool.watch(job, |_| index.empty(pool))?;
+        for batch in batches(0, other.rows()) {
+            pool.watch(job, |_| index.add(&centred[1 - side].batch(&batch)?, pool))?;
+            job.advance(batch.len() as u64)?;
+        }
+        let proposed = k + SPARE_CANDIDATES;
         let rescore = |row: usize, candidates: &[Option<u32>]| {
             let scored = |index: u32| Neighbour {
                 score: cpu::score(device.isa, own.row(row), other.row(index as usize)),
@@ -83,7 +129,7 @@ pub(super) fn search(
         };
         for batch in batches(first, own.rows()) {
             let found: Vec<Vec<Neighbour>> = pool.watch(job, |stop| {
-                let candidates = index.search(&widened(own, batch.clone())?, proposed, pool)?;
+                let candidates = index.search(&centred[side].batch(&batch)?, proposed, pool)?;
                 let rows = batch.clone().into_par_iter().zip(candidates.par_chunks(proposed));
                 rows.map(|(row, candidates)| stop.check().map(|()| rescore(row, candidates))).collect()
             })?;

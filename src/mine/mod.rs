@@ -84,9 +84,10 @@ impl MineOptions {
         self.threshold.is_none() && self.share.is_none()
     }
 
-    /// The decoys of the automatic cut need one neighbour to spare.
-    pub(crate) fn searched_neighbours(&self) -> usize {
-        MAX_NEIGHBOURS.min(self.neighbours + usize::from(self.has_automatic_cut()))
+    /// The decoys of the automatic cut need one neighbour to spare. Lists that `are_kept` have it whatever the cut, so
+    /// that they serve any other. So do those of an index, which could otherwise differ from kept ones.
+    pub(crate) fn searched_neighbours(&self, are_kept: bool) -> usize {
+        MAX_NEIGHBOURS.min(self.neighbours + usize::from(are_kept || self.has_automatic_cut() || self.index.is_some()))
     }
 }
 
@@ -170,7 +171,8 @@ pub fn mine_vectors(
     job: &Job,
 ) -> Result<Mined> {
     options.check()?;
-    let found = search(device, vectors, options.searched_neighbours(), options.index.as_ref(), job)?;
+    let found =
+        search(device, vectors, options.searched_neighbours(job.folder().is_some()), options.index.as_ref(), job)?;
     found.map_or(Ok(Mined::default()), |found| mine_neighbours(Engine::Device(device), &found, options, job))
 }
 

@@ -59,7 +59,7 @@ pub fn search(model: &Model, parts: [&Part; 2], options: &MineOptions, job: &Job
         is_own_side
             .ok_or_else(|| Error::argument("the first block must be of the source, and the second of the target"))
     };
-    let (sides, k) = ([read(0)?, read(1)?], options.searched_neighbours());
+    let (sides, k) = ([read(0)?, read(1)?], options.searched_neighbours(true));
     let found = mine::search(model.device(), [&sides[0].1, &sides[1].1], k, options.index.as_ref(), job)?;
     let found = found.ok_or_else(|| Error::argument("a block is empty"))?;
     let part = |side: usize| {
@@ -95,12 +95,12 @@ pub fn mine(engine: Engine, parts: &[&Part], options: &MineOptions, job: &Job) -
     let of_side = |side: usize| blocks.iter().filter(move |((block, _), _)| block.side == side);
     let rows = [0, 1].map(|side| of_side(side).map(|((block, _), _)| block.rows).sum::<usize>());
     let joined = |side: usize| {
-        let k = options.searched_neighbours().min(rows[1 - side]);
+        let k = options.searched_neighbours(true).min(rows[1 - side]);
         let mut lists: Array<Neighbour> = Array::new(job.memory());
         for &((block, met), part) in of_side(side) {
             if met != rows[1 - side]
                 || block.first_row * k != lists.len()
-                || block.width != options.searched_neighbours()
+                || block.width != options.searched_neighbours(true)
             {
                 return Err(Error::argument(
                     "every block is needed once, searched with these options and merged over all blocks of the other side",

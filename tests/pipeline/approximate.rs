@@ -17,7 +17,7 @@ fn an_index_that_looks_everywhere_gives_the_exact_scores() {
         assert_eq!(bench.run(&format!("{MINE} --index {index}")).text(), expected, "{index}");
     }
     // Most lists hold fewer rows than are wanted.
-    let narrow = bench.run(&format!("{MINE} --index IVF128,Flat --index-parameters nprobe=1")).text();
+    let narrow = bench.run(&format!("{MINE} --index IVF256,Flat --index-parameters nprobe=1")).text();
     assert!(narrow != expected && narrow.lines().count() > 50);
 }
 
@@ -28,5 +28,5 @@ fn a_bad_index_is_refused_by_name() {
     bench.run(&format!("{MINE} --index Nonsense")).fails(2, "index Nonsense: could not parse");
     bench.run(&format!("{MINE} --index Flat --index-parameters nprobe=2")).fails(2, "nprobe");
     bench.run(&format!("{MINE} --index IVF4,Flat --index-parameters 7")).fails(2, "such as nprobe=16");
-    bench.run(&format!("{MINE} --index IVF4096,Flat")).fails(1, "index IVF4096,Flat: Number of training points (300)");
+    bench.run(&format!("{MINE} --index IVF4096,Flat")).fails(1, "index IVF4096,Flat: Number of training points (600)");
 }

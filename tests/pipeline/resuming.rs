@@ -38,6 +38,7 @@ fn a_change_redoes_just_what_depends_on_it() {
     assert_eq!(redone(&bench, INDUCE), everything);
     for (flags, expected) in [
         ("--threads 3 --memory 80M", ""),
+        ("--random-seed 5", "lexicon"),
         ("--top 1", "lexicon"),
         ("--format jsonl", "lexicon"),
         ("--aligner itermax", "counts lexicon links vectors"),
@@ -47,6 +48,8 @@ fn a_change_redoes_just_what_depends_on_it() {
         assert_eq!(redone(&bench, &format!("{INDUCE} {flags}")), expected, "{flags}");
     }
     assert_eq!(redone(&bench, "mine de.txt en.txt --model bert --threshold 1.01"), "");
+    let automatic_cut = bench.run("mine de.txt en.txt --model bert --work-dir work");
+    assert!(automatic_cut.stderr.contains("3 pieces reused, 0 written"), "{}", automatic_cut.stderr);
     copy_folder(&tiny("bert"), &bench.path("moved"));
     assert_eq!(redone(&bench, &INDUCE.replace("bert", "moved")), "");
 

@@ -88,10 +88,10 @@ pub struct MarginFlags {
     /// Nearest neighbours per sentence
     #[arg(short = 'k', long, value_name = "K", default_value_t = MineOptions::default().neighbours)]
     neighbours: usize,
-    /// Search approximately, in a FAISS index such as IVF4096,PQ64; needs a build with FAISS
+    /// Search approximately, in a FAISS index such as PCA128,IVF4096,PQ64x4fs; needs a build with FAISS
     #[arg(long, value_name = "FACTORY")]
     index: Option<String>,
-    /// The index's settings, such as nprobe=16 [default: nprobe=32,efSearch=64]
+    /// The index's settings, such as nprobe=8 [default: nprobe=16,efSearch=64]
     #[arg(long, value_name = "NAME=N,...", requires = "index")]
     index_parameters: Option<String>,
 }

@@ -22,6 +22,10 @@ impl Index {
         match *self {}
     }
 
+    pub fn empty(&mut self, _pool: &Pool) -> Result<()> {
+        match *self {}
+    }
+
     pub fn add(&mut self, _rows: &[f32], _pool: &Pool) -> Result<()> {
         match *self {}
     }

@@ -10,10 +10,10 @@ use crate::error::{Error, Result};
 use crate::job::Pool;
 
 /// FAISS's own defaults look at too little to find the neighbours that a margin needs.
-const USUAL_PARAMETERS: [(&str, f64); 2] = [("nprobe", 32.0), ("efSearch", 64.0)];
+const USUAL_PARAMETERS: [(&str, f64); 2] = [("nprobe", 16.0), ("efSearch", 64.0)];
 /// FAISS asks for 39 rows for each centroid.
 const TRAINING_ROWS_PER_LIST: usize = 40;
-const LEAST_TRAINING_ROWS: usize = 1 << 15;
+const LEAST_TRAINING_ROWS: usize = 1 << 14;
 /// An id, and the room that a list grows into.
 const ROW_OVERHEAD: usize = 8;
 
@@ -87,6 +87,11 @@ impl Index {
 
     pub fn train(&mut self, rows: &[f32], pool: &Pool) -> Result<()> {
         self.run(pool, |index| if index.is_trained() { Ok(()) } else { index.train(rows) })
+    }
+
+    /// Keeps what was trained.
+    pub fn empty(&mut self, pool: &Pool) -> Result<()> {
+        self.run(pool, |index| index.reset())
     }
 
     pub fn add(&mut self, rows: &[f32], pool: &Pool) -> Result<()> {

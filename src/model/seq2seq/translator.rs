@@ -113,8 +113,9 @@ impl Translator {
         let Some(folder) = job.folder() else {
             return self.translate_from(0, lines, (direction, search), job, consume);
         };
-        let (settings, mut done) = (self.identity.key(&self.device, job)?.and_options(&(direction, search)), 0);
         let is_drawn = matches!(self.generation.rule(search).1, ChoiceRule::Sample { .. });
+        let options = (direction, Search { random_seed: if is_drawn { search.random_seed } else { 0 }, ..*search });
+        let (settings, mut done) = (self.identity.key(&self.device, job)?.and_options(&options), 0);
         let lines = lines.map(|line| line.map(|line| String::from(line.as_ref())));
         for piece in settings.pieces(lines, self.identity.piece_bytes, String::len) {
             let (key, lines) = piece?;
