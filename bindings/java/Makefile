@@ -1,6 +1,7 @@
 # Maven runs this to link the JNI shim and libbli.a into the library that the jar carries.
 sources := $(wildcard src/main/c/*.c)
 archive := $(PREFIX)/$(LIBDIR)/libbli.a
+system_libraries = $(shell sed -n 's/^Libs.private://p' "$(PREFIX)/$(LIBDIR)/pkgconfig/bli.pc")
 
 .PHONY: shim check-jni-log
 
@@ -11,7 +12,7 @@ shim:
 	$(CC) -std=c11 -O2 -Wall -Wextra -Wmissing-prototypes -Werror -fPIC -shared $(CFLAGS) \
 	  -I"$(JDK)/include" -I"$(JDK)/include/linux" -I"$(PREFIX)/include" -Itarget/include $(sources) "$(archive)" \
 	  -s -Wl,--version-script=src/main/c/exports.map,--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,noexecstack \
-	  -lm -ldl -lpthread -lrt $(LDFLAGS) -o target/classes/bli/linux-$(ARCH)/libbli_jni.so
+	  $(system_libraries) $(LDFLAGS) -o target/classes/bli/linux-$(ARCH)/libbli_jni.so
 
 # The JVM only prints what -Xcheck:jni finds.
 check-jni-log:

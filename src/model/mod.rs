@@ -211,7 +211,8 @@ impl Model {
         // A card holds the states itself, and its threads only have text and results in hand.
         let token_bytes = if weight_bytes == 0 { *width } else { (8 * width + 2 * feed_forward) * size_of::<f32>() };
         let batches = self.device.pool().threads() * self.network.batch_tokens() * token_bytes;
-        job.memory().charge_model(weights + batches + self.tokenizer.fit(job.memory().limit() / 16))
+        self.tokenizer.limit_cache(job.memory().limit() / 32);
+        job.memory().charge_model(weights + batches + self.tokenizer.bytes())
     }
 
     /// Loads the layers up to `depth` on all threads, ahead of the batches that would each wait for them.

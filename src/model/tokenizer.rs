@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use tokenizers::normalizers::{Lowercase, NFC, NormalizerWrapper, Sequence};
-use tokenizers::{Encoding, Model};
+use tokenizers::{Encoding, Model, ModelWrapper};
 
 use crate::error::{Error, Result};
 use crate::text::{Span, Token, split_at_spaces};
@@ -16,9 +16,10 @@ use crate::text::{Span, Token, split_at_spaces};
 const SHARDS: usize = 64;
 /// A full shard starts afresh.
 const WORDS_PER_SHARD: usize = 7000;
-/// Estimates of the memory that a cached word takes, and an entry of the vocabulary.
+/// Estimates of the memory that a cached word takes, and an entry of the vocabulary. Unigram models add a trie.
 const WORD_BYTES: usize = 160;
 const ENTRY_BYTES: usize = 500;
+const UNIGRAM_ENTRY_BYTES: usize = 1250;
 const LONGEST_CACHED_WORD: usize = 64;
 
 type Shard = RwLock<HashMap<Box<str>, Box<[Token]>>>;
@@ -97,11 +98,15 @@ impl Tokenizer {
         Ok(tokenizer)
     }
 
-    /// Keeps the cache to `cache_bytes` from now on, and estimates the memory of the whole tokenizer.
-    pub fn fit(&self, cache_bytes: usize) -> usize {
-        let words = WORDS_PER_SHARD.min(cache_bytes / SHARDS / WORD_BYTES);
-        self.words_per_shard.store(words, Relaxed);
-        words * SHARDS * WORD_BYTES + self.inner.get_model().get_vocab_size() * ENTRY_BYTES
+    pub fn limit_cache(&self, bytes: usize) {
+        self.words_per_shard.store(WORDS_PER_SHARD.min(bytes / SHARDS / WORD_BYTES), Relaxed);
+    }
+
+    /// An estimate, without the cache.
+    pub fn bytes(&self) -> usize {
+        let model = self.inner.get_model();
+        model.get_vocab_size()
+            * if matches!(model, ModelWrapper::Unigram(_)) { UNIGRAM_ENTRY_BYTES } else { ENTRY_BYTES }
     }
 
     pub fn id_of(&self, token: &str) -> Option<u32> {

@@ -1,7 +1,7 @@
 //! One call's memory limit, and what it is spent on.
 //!
 //! A quarter goes to [`Array`](super::Array)s, which move to scratch files beyond that. Five eighths go to what cannot
-//! move: the model, results and the blocks of a search. The rest is for the chunks that threads have in hand.
+//! move: the model, results and the blocks of a search. The rest is for caches, and the chunks that threads have in hand.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
