@@ -63,7 +63,7 @@ impl Isa {
     }
 
     pub(super) fn is_unproven(self) -> bool {
-        ["avx512", "neon"].contains(&self.name())
+        self.name() == "neon"
     }
 
     pub(super) fn set(self) -> Set {

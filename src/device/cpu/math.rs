@@ -8,14 +8,19 @@ use crate::device::Activation;
 /// Folds lanes in halves, an order that compiles to a few shuffles, until `KEPT` are left.
 #[inline(always)]
 pub fn fold<const KEPT: usize>(Line(mut lanes): Line, combine: impl Fn(f32, f32) -> f32) -> [f32; KEPT] {
-    for half in [8, 4, 2, 1] {
-        if half >= KEPT {
-            for lane in 0..half {
-                lanes[lane] = combine(lanes[lane], lanes[lane + half]);
-            }
-        }
-    }
+    // As a loop, the steps are not always unrolled, and then go through memory.
+    halve::<8, KEPT>(&mut lanes, &combine);
+    halve::<4, KEPT>(&mut lanes, &combine);
+    halve::<2, KEPT>(&mut lanes, &combine);
+    halve::<1, KEPT>(&mut lanes, &combine);
     std::array::from_fn(|lane| lanes[lane])
+}
+
+#[inline(always)]
+fn halve<const HALF: usize, const KEPT: usize>(lanes: &mut [f32; LANES], combine: &impl Fn(f32, f32) -> f32) {
+    for lane in 0..if HALF >= KEPT { HALF } else { 0 } {
+        lanes[lane] = combine(lanes[lane], lanes[lane + HALF]);
+    }
 }
 
 #[inline(always)]

@@ -6,11 +6,12 @@
 //! `GROUP_NORM`, so by Cauchy–Schwarz a group's sum of products fits 16 bits. They also keep each pair of weights
 //! within ±128 in sum, so that the byte product never saturates. The integer sums are thus exact on every processor.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::math::{abs, fold, largest};
+use super::math::{abs, fold, largest, sum};
 use super::matrix::grow;
 use super::product::{CACHED_BYTES, Sink};
 use super::simd::{LANES, Line, Simd};
@@ -56,11 +57,14 @@ fn block_scale<V: Simd>(block: &[Line]) -> f32 {
     if (a + b + c + d).is_finite() { scale } else { f32::NAN }
 }
 
-/// The squared length of what rounding to `codes` loses.
+/// The line in units of `scale`, as codes. Adds the squares of what rounding loses to `loss`.
 #[inline(always)]
-fn squared_loss(line: &Line, codes: [u8; LANES], scale: f32) -> f32 {
-    let losses = std::array::from_fn(|lane| (line.0[lane] - f32::from(codes[lane] as i8) * scale).powi(2));
-    fold::<1>(Line(losses), |a, b| a + b)[0]
+fn rounded<V: Simd>(line: &Line, scale: f32, loss: &mut V) -> [u8; LANES] {
+    // Adding 1.5·2²³ rounds to an integer.
+    let (units, rounder) = (V::load(line) * V::splat(1.0 / scale), V::splat(12_582_912.0));
+    let lost = V::load(line) - (units + rounder - rounder) * V::splat(scale);
+    *loss = lost.mul_add(lost, *loss);
+    units.codes()
 }
 
 /// The left operand.
@@ -86,18 +90,16 @@ impl QuantizedRows {
 /// Stores `values` as row `row` of a tile. Returns the length of what rounding lost, which costs nothing if unused.
 #[inline(always)]
 pub fn quantize_row<V: Simd>(values: &[Line], tile: &mut [RowBlock], row: usize) -> f32 {
-    let mut loss = 0.0;
+    let mut loss = V::splat(0.0);
     for (values, block) in values.chunks(BLOCK_LINES).zip(tile) {
         let scale = block_scale::<V>(values);
         block.scales[row] = scale;
         // Codes after a short last block keep what they held: the weights there are zero.
         for (line, out) in values.iter().zip(block.codes[row].as_chunks_mut().0) {
-            let codes = (V::load(line) * V::splat(1.0 / scale)).codes();
-            loss += squared_loss(line, codes, scale);
-            *out = codes.map(|code| code.wrapping_add(V::CODE_OFFSET));
+            *out = rounded(line, scale, &mut loss).map(|code| code.wrapping_add(V::CODE_OFFSET));
         }
     }
-    loss.sqrt()
+    sum(loss).sqrt()
 }
 
 /// The right operand, in panels of sixteen columns.
@@ -131,20 +133,19 @@ impl QuantizedPanels {
             let needed = block_scale::<V>(block);
             scale = if needed > scale || needed.is_nan() { needed } else { scale };
             for line in block {
-                let partners = Line(std::array::from_fn(|lane| line.0[lane ^ 1]));
+                let partners = Line(from_fn(|lane| line.0[lane ^ 1]));
                 pair_peak = abs(V::load(line) + V::load(&partners)).at_least(pair_peak);
             }
         }
         let by_pairs = largest(pair_peak) / LARGEST_CODE;
         let scale = if by_pairs > scale { by_pairs } else { scale };
-        let (panel, lane, mut loss) = (column / LANES, column % LANES, 0.0);
+        let (panel, lane, mut loss) = (column / LANES, column % LANES, V::splat(0.0));
         self.scales[panel].0[lane] = scale;
         for (values, block) in values.chunks(BLOCK_LINES).zip(&mut self.blocks[panel * self.blocks_per_panel..]) {
             let mut sums = [0i16; LANES];
             for (line, steps) in values.iter().zip(block.codes.as_chunks_mut::<4>().0) {
-                let codes = (V::load(line) * V::splat(1.0 / scale)).codes();
-                loss += squared_loss(line, codes, scale);
-                sums = std::array::from_fn(|place| sums[place] + i16::from(codes[place] as i8));
+                let codes = rounded(line, scale, &mut loss);
+                sums = from_fn(|place| sums[place] + i16::from(codes[place] as i8));
                 steps
                     .iter_mut()
                     .zip(bytemuck::cast::<_, [[i8; 4]; 4]>(codes))
@@ -154,26 +155,45 @@ impl QuantizedPanels {
             block.negated_sums[lane] =
                 [0, 1].map(|group| -pairs.iter().map(|p| p[group][0] + p[group][1]).sum::<i16>());
         }
-        loss.sqrt()
+        sum(loss).sqrt()
     }
 }
 
 #[inline(always)]
 pub fn multiply<V: Simd>(left: &QuantizedRows, right: &QuantizedPanels, panels: Range<usize>, sink: &mut impl Sink) {
-    let blocks = left.blocks_per_row;
-    for (first, tile) in (0..left.rows).step_by(ROWS).zip(left.blocks.chunks_exact(blocks)) {
-        for panel in panels.clone() {
-            let mut sums = [V::splat(0.0); ROWS];
-            for (rows, weights) in tile.iter().zip(&right.blocks[panel * blocks..][..blocks]) {
-                let products = V::block_products(rows, weights);
-                for row in 0..ROWS {
-                    sums[row] = products[row].mul_add(V::splat(rows.scales[row]), sums[row]);
-                }
+    let paired = panels.start..panels.start + if V::WIDE { panels.len() / 2 * 2 } else { 0 };
+    for (first, tile) in (0..left.rows).step_by(ROWS).zip(left.blocks.chunks_exact(left.blocks_per_row)) {
+        for panel in paired.clone().step_by(2) {
+            multiply_tile::<V, 2>(tile, first..left.rows, right, panel, sink);
+        }
+        for panel in paired.end..panels.end {
+            multiply_tile::<V, 1>(tile, first..left.rows, right, panel, sink);
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply_tile<V: Simd, const PANELS: usize>(
+    tile: &[RowBlock],
+    rows: Range<usize>,
+    right: &QuantizedPanels,
+    first_panel: usize,
+    sink: &mut impl Sink,
+) {
+    let weights: [_; PANELS] = from_fn(|place| &right.blocks[(first_panel + place) * tile.len()..][..tile.len()]);
+    let mut sums = [[V::splat(0.0); ROWS]; PANELS];
+    for (block, left) in tile.iter().enumerate() {
+        let products = V::panel_products::<PANELS>(left, from_fn(|place| &weights[place][block]));
+        for place in 0..PANELS {
+            for row in 0..ROWS {
+                sums[place][row] = products[place][row].mul_add(V::splat(left.scales[row]), sums[place][row]);
             }
-            let scales = V::load(&right.scales[panel]);
-            for (row, sum) in (first..left.rows).zip(sums) {
-                sink.put(row, panel, sum * scales);
-            }
+        }
+    }
+    for (panel, sums) in (first_panel..).zip(sums) {
+        let scales = V::load(&right.scales[panel]);
+        for (row, sum) in rows.clone().zip(sums) {
+            sink.put(row, panel, sum * scales);
         }
     }
 }

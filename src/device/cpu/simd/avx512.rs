@@ -73,17 +73,28 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn block_products(rows: &RowBlock, weights: &WeightBlock) -> [Self; ROWS] {
+        Self::panel_products(rows, [weights])[0]
+    }
+
+    #[inline(always)]
+    fn panel_products<const PANELS: usize>(rows: &RowBlock, weights: [&WeightBlock; PANELS]) -> [[Self; ROWS]; PANELS] {
         unsafe {
             let offset = _mm512_set1_epi16(Self::CODE_OFFSET.into());
-            let mut sums = [_mm512_madd_epi16(cast(weights.negated_sums), offset); ROWS];
-            for (step, codes) in weights.codes.iter().enumerate() {
-                for (sum, row) in sums.iter_mut().zip(&rows.codes) {
-                    let four = _mm512_set1_epi32(i32::from_le_bytes(row.as_chunks().0[step]));
-                    *sum = _mm512_dpbusd_epi32(*sum, four, cast(*codes));
+            let mut sums = [[offset; ROWS]; PANELS];
+            for panel in 0..PANELS {
+                sums[panel] = [_mm512_madd_epi16(cast(weights[panel].negated_sums), offset); ROWS];
+            }
+            for step in 0..weights[0].codes.len() {
+                for (row, codes) in rows.codes.iter().enumerate() {
+                    let four = _mm512_set1_epi32(i32::from_le_bytes(codes.as_chunks().0[step]));
+                    for panel in 0..PANELS {
+                        sums[panel][row] =
+                            _mm512_dpbusd_epi32(sums[panel][row], four, cast(weights[panel].codes[step]));
+                    }
                 }
             }
-            let mut products = [Self::splat(0.0); ROWS];
-            for (product, sum) in products.iter_mut().zip(sums) {
+            let mut products = [[Self::splat(0.0); ROWS]; PANELS];
+            for (product, &sum) in products.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
                 product.0 = _mm512_cvtepi32_ps(sum);
             }
             products

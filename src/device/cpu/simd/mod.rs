@@ -27,7 +27,7 @@ pub struct Line(pub [f32; LANES]);
 ///
 /// Kernels keep these methods out of closures: a closure is compiled without the instruction set unless it is inlined.
 pub trait Simd: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> {
-    /// Whether one register holds all lanes, so that an f32 tile needs twice the rows to hide latency.
+    /// Whether one register holds all lanes, so that a tile must be twice as large to hide latency.
     const WIDE: bool = false;
     /// What is added to the 8-bit codes of activations: x86 multiplies unsigned bytes by signed ones.
     const CODE_OFFSET: u8 = 0;
@@ -49,6 +49,16 @@ pub trait Simd: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     fn codes(self) -> [u8; LANES];
     /// The exact integer products of each row's block with sixteen columns' block.
     fn block_products(rows: &RowBlock, weights: &WeightBlock) -> [Self; ROWS];
+
+    /// The same for several panels, which can then share each load of the rows.
+    #[inline(always)]
+    fn panel_products<const PANELS: usize>(rows: &RowBlock, weights: [&WeightBlock; PANELS]) -> [[Self; ROWS]; PANELS] {
+        let mut products = [[Self::splat(0.0); ROWS]; PANELS];
+        for (products, weights) in products.iter_mut().zip(weights) {
+            *products = Self::block_products(rows, weights);
+        }
+        products
+    }
 }
 
 /// Implements the four operators from a type's `binary!` macro and the intrinsics' names.
