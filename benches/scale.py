@@ -78,7 +78,8 @@ def index(_: list[list[str]], flags: argparse.Namespace) -> None:
             Path(f"slice.{language}.f16").write_bytes(vectors.read(2 * WIDTH * slice_rows))
     for name, count in (("all", rows), ("slice", slice_rows)):
         Path(name).write_text("".join(f"{row}\n" for row in range(count)))
-    mine = "mine {0} {0} --source-vectors {0}.de.f16 --target-vectors {0}.en.f16 --dim {1} --fp16 --threshold 1 -o pairs"
+    mine = "mine {0} {0} --source-vectors {0}.de.f16 --target-vectors {0}.en.f16 --dim {1} --fp16 --threshold 1"
+    mine += " -o pairs"
     exact = bli(mine.format("slice", WIDTH))
     approximate = bli(f"{mine.format('all', WIDTH)} --index {flags.index}")
     pairs = (line.split("\t") for line in Path("pairs").read_text().splitlines())

@@ -18,13 +18,11 @@ LANGUAGES = ("de", "en")
 def write_pairs(sides: list[list[str]], count: int, name: str) -> None:
     """Writes NAME.de and NAME.en: distinct lines, each of a third of three given ones."""
     words = [[line.split() for line in side] for side in sides]
-    choose, seen = random.Random(count), set()
+    choose, seen = random.Random(count), set[int]()
     with open(f"{name}.de", "w", encoding="utf-8") as source, open(f"{name}.en", "w", encoding="utf-8") as target:
         while len(seen) < 2 * count:
             picks = [choose.randrange(min(map(len, words))) for _ in range(3)]
-            pair = [
-                " ".join(word for n, pick in enumerate(picks) for word in third(side[pick], n)) for side in words
-            ]
+            pair = [" ".join(word for n, pick in enumerate(picks) for word in third(side[pick], n)) for side in words]
             keys = {hash((side, line)) for side, line in enumerate(pair)}
             if all(pair) and seen.isdisjoint(keys):
                 seen |= keys
