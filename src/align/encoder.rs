@@ -12,6 +12,15 @@ use crate::text::{Link, Pair, pair_bytes};
 
 /// The share that makes a link of the context method stand by itself.
 const CONTEXT_THRESHOLD: f32 = 0.4;
+/// The most that any method holds for each cell of a pair's matrix.
+const CELL_BYTES: usize = 28;
+/// What a thread may always spend on a pair, which is enough for any that fits a batch on the CPU.
+const LEAST_ROOM: usize = 2 << 20;
+
+enum Outcome<R> {
+    Done(Result<R>),
+    NeedsBytes(usize),
+}
 
 pub struct EncoderAligner<'m> {
     pub model: &'m Model,
@@ -59,25 +68,53 @@ impl<'m> EncoderAligner<'m> {
     ) -> Result<()> {
         self.model.load_layers(*self.comparison.layers.end(), job)?;
         job.begin(Stage::Align, total as u64)?;
-        self.model.device().pool().run(
+        // The threads share a quarter of the spare memory. A pair that needs more waits for its turn at the rest.
+        let pool = self.model.device().pool();
+        let room = LEAST_ROOM.max(job.memory().spare() / 4 / pool.threads());
+        pool.run(
             job,
             chunks(pairs, self.model.budget.chunk_bytes(), pair_bytes),
-            |chunk, stop| {
-                let prepared: Vec<Result<[Units; 2]>> = chunk.iter().map(|pair| self.units(pair)).collect();
-                let compared = self.compare(&prepared, stop)?;
-                let results = chunk
-                    .iter()
-                    .zip(prepared)
-                    .zip(compared)
-                    .map(|((pair, sides), found)| Ok(finish(pair, sides?, found)));
-                Ok((results.collect::<Vec<Result<R>>>(), chunk))
-            },
-            |(results, chunk)| {
+            |chunk, stop| Ok((self.run_chunk(&chunk, room, &finish, stop)?, chunk)),
+            |(outcomes, chunk)| {
                 let count = chunk.len();
-                chunk.into_iter().zip(results).try_for_each(|(pair, result)| consume(pair, result))?;
+                for (pair, mut outcome) in chunk.into_iter().zip(outcomes) {
+                    let result = loop {
+                        let bytes = match outcome {
+                            Outcome::Done(result) => break result,
+                            Outcome::NeedsBytes(bytes) => bytes,
+                        };
+                        job.memory().require(bytes / 3 * 4, &format!("the long pair \"{:.40}...\"", pair[0].text))?;
+                        let alone = std::slice::from_ref(&pair);
+                        outcome = pool.watch(job, |stop| self.run_chunk(alone, bytes, &finish, stop))?.remove(0);
+                    };
+                    consume(pair, result)?;
+                }
                 job.advance(count as u64)
             },
         )
+    }
+
+    fn run_chunk<R>(
+        &self,
+        chunk: &[Pair],
+        room: usize,
+        finish: &impl Fn(&Pair, [Units; 2], Compared) -> R,
+        stop: &Stop,
+    ) -> Result<Vec<Outcome<R>>> {
+        let prepared: Vec<Result<[Units; 2]>> = chunk.iter().map(|pair| self.units(pair)).collect();
+        let compared = self.compare(&prepared, room, stop)?;
+        let outcomes = chunk.iter().zip(prepared).zip(compared).map(|((pair, sides), found)| match sides {
+            Ok(sides) if self.bytes(&sides) > room => Outcome::NeedsBytes(self.bytes(&sides)),
+            sides => Outcome::Done(sides.map(|sides| finish(pair, sides, found))),
+        });
+        Ok(outcomes.collect())
+    }
+
+    /// An estimate of what the pair takes beyond a thread's usual batch.
+    fn bytes(&self, sides: &[Units; 2]) -> usize {
+        let [source, target] = sides.each_ref().map(|side| side.owners.len());
+        let cells = if self.method == Method::Mlp { (source + target).pow(2) / 2 } else { source * target };
+        CELL_BYTES * cells + self.model.bytes_beyond_batch(sides.iter().map(Units::rows).sum())
     }
 
     fn units<'p>(&'p self, [source, target]: &'p Pair) -> Result<[Units<'p>; 2]> {
@@ -87,10 +124,10 @@ impl<'m> EncoderAligner<'m> {
         Ok([find(source, 0)?, find(target, 1)?])
     }
 
-    fn compare(&self, prepared: &[Result<[Units; 2]>], stop: &Stop) -> Result<Vec<Compared>> {
+    fn compare(&self, prepared: &[Result<[Units; 2]>], room: usize, stop: &Stop) -> Result<Vec<Compared>> {
         let comparable: Vec<(usize, &[Units; 2])> = (prepared.iter().enumerate())
             .filter_map(|(index, sides)| Some((index, sides.as_ref().ok()?)))
-            .filter(|(_, sides)| sides.iter().all(|side| !side.owners.is_empty()))
+            .filter(|(_, sides)| sides.iter().all(|side| !side.owners.is_empty()) && self.bytes(sides) <= room)
             .collect();
         let rows = |sides: &[Units; 2]| sides.iter().map(Units::rows).sum();
         let lengths: Vec<usize> = comparable.iter().map(|(_, sides)| rows(sides)).collect();

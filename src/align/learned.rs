@@ -147,7 +147,8 @@ impl LearnedAligner {
         let finish = |_: &Pair, sides: [Units; 2], found: Compared| Evidence::new(sides, &found.matrix);
         encoder.run(pairs, total, job, finish, |pair, evidence| {
             evidence.iter().try_for_each(|evidence| corpus.push(texts(&pair), &evidence.words))?;
-            job.memory().charge(evidence.as_ref().map_or(0, |held| size_of_val(&held.similarities[..])), TRAINING)?;
+            job.memory()
+                .charge_more(evidence.as_ref().map_or(0, |held| size_of_val(&held.similarities[..])), TRAINING)?;
             all.try_reserve(1)?;
             all.push((pair, evidence));
             Ok(())

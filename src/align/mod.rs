@@ -101,7 +101,7 @@ impl<'m> Aligner<'m> {
     ) -> Result<Option<Arc<TrainedAligner>>> {
         let held = |pair: &Pair| {
             if self.options.must_train() {
-                job.memory().charge(HELD_BYTES * pair_bytes(pair), TRAINING)
+                job.memory().charge_more(HELD_BYTES * pair_bytes(pair), TRAINING)
             } else {
                 Ok(())
             }

@@ -48,6 +48,10 @@ impl Aligner<'_> {
             job.report(Progress { stage: Stage::Align, done, total: total as u64 })?;
             pairs.into_iter().zip(alignments).try_for_each(|(pair, alignment)| consume(pair, alignment))?;
         }
+        if done == 0 {
+            // An aligner is trained even on no pairs.
+            return self.align_now(std::iter::empty(), 0, job, consume);
+        }
         learned.map(|bytes| TrainedAligner::restore(&Stored::from_bytes(&bytes)?).map(Arc::new)).transpose()
     }
 }

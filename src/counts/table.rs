@@ -53,7 +53,7 @@ impl PairTable {
             },
             |found| {
                 let pairs: usize = found.iter().map(|(_, targets)| targets.len()).sum();
-                job.memory().charge(pairs * TRAINED_PAIR_BYTES, TRAINING)?;
+                job.memory().charge_more(pairs * TRAINED_PAIR_BYTES, TRAINING)?;
                 found.into_iter().for_each(|(source, targets)| rows[source as usize] = targets);
                 Ok(())
             },

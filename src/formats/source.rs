@@ -36,14 +36,14 @@ pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
     })
 }
 
-/// The lines that were passed over. A file may be read twice, so they are told apart by their messages.
+/// The lines that were passed over. A file may be read twice, so they are told apart by their messages' hashes.
 #[derive(Debug, Default)]
-pub struct Malformed(Mutex<(BTreeSet<String>, Option<Error>)>);
+pub struct Malformed(Mutex<(BTreeSet<u64>, Option<Error>)>);
 
 impl Malformed {
     pub fn add(&self, located: Error) {
         let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        seen.0.insert(located.to_string());
+        seen.0.insert(xxhash_rust::xxh3::xxh3_64(located.to_string().as_bytes()));
         seen.1.get_or_insert(located);
     }
 

@@ -53,8 +53,7 @@ pub fn quote(lexicon: &mut Lexicon, bitext: &Aligned) -> Result<()> {
         let place = *places.entry(example.pair).or_insert(lexicon.sentences.len());
         if place == lexicon.sentences.len() {
             let texts = bitext.written.texts(example.pair);
-            // Twice, for the copy that is written.
-            bitext.memory.charge(2 * (size_of::<[String; 2]>() + texts[0].len() + texts[1].len()), WHAT)?;
+            bitext.memory.charge_more(3 * size_of::<[String; 2]>() + texts[0].len() + texts[1].len(), WHAT)?;
             lexicon.sentences.push(texts.map(String::from));
         }
         example.pair = place;

@@ -36,7 +36,7 @@ pub fn tables(bitext: &Aligned, stop: &Stop) -> Result<[Vec<TableRow>; 2]> {
                 *counts.entry(tokens).or_default() += 1;
             }
         }
-        bitext.memory.charge((counts.len() - known) * PAIR_BYTES, "making the lexical tables")?;
+        bitext.memory.charge_more((counts.len() - known) * PAIR_BYTES, "making the lexical tables")?;
     }
     Ok([0, 1].map(|side| {
         let mut rows = Vec::from_iter(

@@ -243,7 +243,7 @@ pub fn find(bitext: &Aligned, most_words: usize, most_examples: usize, stop: &St
     for found in recurring().map(|same| Vec::from_iter(same.iter().map(Filed::occurrence))) {
         let [source, target] = finder.ids(&found[0]);
         if let Some(entry) = finder.entry(&found, [sources[source], targets[target]], most_examples) {
-            bitext.memory.charge(2 * Entry::BYTES, "finding terms").and(stop.check())?;
+            bitext.memory.charge_more(2 * Entry::BYTES, "finding terms").and(stop.check())?;
             entries.push(entry);
         }
     }

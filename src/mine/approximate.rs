@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use super::search::Search;
 use crate::device::faiss::Index;
 use crate::device::{Device, Neighbour, cpu};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
 use crate::model::SentenceVectors;
+use crate::storage::Memory;
 
 /// Those that are rescored for each row, beside the neighbours that are wanted.
 const SPARE_CANDIDATES: usize = 28;
@@ -26,9 +27,20 @@ pub struct IndexOptions {
 }
 
 impl IndexOptions {
-    /// Refuses what FAISS would, before any text is embedded.
+    /// Refuses strings that FAISS cannot read.
     pub fn check(&self, width: usize) -> Result<()> {
         Index::new(width, &self.factory, self.parameters.as_deref()).map(drop)
+    }
+
+    /// An untrained index, if it suits these rows and the memory.
+    pub(super) fn open(&self, rows: [usize; 2], width: usize, memory: &Memory) -> Result<Index> {
+        let (index, all_rows) = (Index::new(width, &self.factory, self.parameters.as_deref())?, rows[0] + rows[1]);
+        if all_rows < index.lists() && !rows.contains(&0) {
+            return Err(Error::input(format!("index {}: more lists than the {all_rows} sentences", self.factory)));
+        }
+        // FAISS makes copies of the sample.
+        let training = 2 * index.training_rows().min(all_rows) * width * size_of::<f32>();
+        memory.require(index.bytes(rows[0].max(rows[1])).max(index.bytes(0) + training), "the index").map(|()| index)
     }
 }
 
@@ -77,11 +89,8 @@ fn batches(first: usize, rows: usize) -> impl Iterator<Item = Range<usize>> {
 /// On both sides, which share a space, so that one training serves both directions.
 fn trained(sides: &[Centred; 2], options: &IndexOptions, pool: &Pool, job: &Job) -> Result<Index> {
     let (rows, width) = (sides.each_ref().map(|side| side.vectors.rows()), sides[0].centre.len());
-    let mut index = Index::new(width, &options.factory, options.parameters.as_deref())?;
+    let mut index = options.open(rows, width, job.memory())?;
     let count = index.training_rows().min(rows[0] + rows[1]);
-    // FAISS makes copies of the sample.
-    job.memory()
-        .require((rows[0].max(rows[1]) * index.row_bytes()).max(2 * count * width * size_of::<f32>()), "the index")?;
     let (of_source, mut sample) = (count * rows[0] / (rows[0] + rows[1]), Vec::new());
     sides
         .iter()

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::MineOptions;
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
 use crate::model::{Model, Readout, SentenceVectors};
@@ -107,7 +108,17 @@ impl Texts for Distinct<'_> {
 }
 
 /// Also returns the number of rows that the model's limit cut.
-pub fn embed(model: &Model, [source, target]: &[Distinct; 2], job: &Job) -> Result<([SentenceVectors; 2], usize)> {
+pub fn embed(
+    model: &Model,
+    [source, target]: &[Distinct; 2],
+    options: &MineOptions,
+    job: &Job,
+) -> Result<([SentenceVectors; 2], usize)> {
+    // An index that will be refused is refused now, and not hours later.
+    if let Some(index) = &options.index {
+        model.charge(model.layers(), job)?;
+        index.open([source.count(), target.count()], model.dimension(), job.memory())?;
+    }
     job.begin(Stage::Embed, (source.count() + target.count()) as u64)?;
     let (source, target) =
         (model.encode_all(source, 0, Readout::Sentence, job)?, model.encode_all(target, 1, Readout::Sentence, job)?);

@@ -145,7 +145,7 @@ impl Mined {
 pub fn mine(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: &Job) -> Result<Mined> {
     options.check_for(model.dimension())?;
     let sides = Distinct::of_both(lines, model.device().pool(), job)?;
-    let (vectors, cut_lines) = corpus::embed(model, &sides, job)?;
+    let (vectors, cut_lines) = corpus::embed(model, &sides, options, job)?;
     Ok(Mined { cut_lines, ..mine_vectors(model.device(), vectors.each_ref(), options, job)?.naming_lines(&sides) })
 }
 
@@ -252,7 +252,7 @@ pub fn score(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: 
         return Err(Error::input(format!("{} sources, but {} targets", lines[0].count(), lines[1].count())));
     }
     let sides = Distinct::of_both(lines, model.device().pool(), job)?;
-    let ([source, target], _) = corpus::embed(model, &sides, job)?;
+    let ([source, target], _) = corpus::embed(model, &sides, options, job)?;
     let neighbours = match options.margin {
         Margin::Absolute => None,
         _ => search(model.device(), [&source, &target], options.neighbours, options.index.as_ref(), job)?,

@@ -156,7 +156,12 @@ impl<B: Backend> Encoder<B> {
         self.workspaces.lend(create, |space| {
             self.backend.begin(&mut space.lane, batch)?;
             self.backend.embed(&mut space.lane, &self.embeddings, &self.norm, &mut space.states)?;
-            work(space)
+            let result = work(space)?;
+            // Otherwise every workspace would in time grow to the longest pair.
+            if batch.ids.len() > self.batch_tokens {
+                *space = create()?;
+            }
+            Ok(result)
         })
     }
 

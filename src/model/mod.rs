@@ -205,14 +205,22 @@ impl Model {
     }
 
     /// Counts an estimate of the host's memory that the model takes, up to this layer, against the job's limit.
-    fn charge(&self, depth: usize, job: &Job) -> Result<()> {
+    pub(crate) fn charge(&self, depth: usize, job: &Job) -> Result<()> {
         let (Config { width, feed_forward, .. }, weight_bytes) = (&self.config, self.device.weight_bytes());
         let weights = depth.max(self.profile.layer) * (4 * width + 2 * feed_forward) * width * weight_bytes;
-        // A card holds the states itself, and its threads only have text and results in hand.
-        let token_bytes = if weight_bytes == 0 { *width } else { (8 * width + 2 * feed_forward) * size_of::<f32>() };
-        let batches = self.device.pool().threads() * self.network.batch_tokens() * token_bytes;
+        let batches = self.device.pool().threads() * self.network.batch_tokens() * self.token_bytes();
         self.tokenizer.limit_cache(job.memory().limit() / 32);
         job.memory().charge_model(weights + batches + self.tokenizer.bytes())
+    }
+
+    /// A card holds the states itself, and its threads only have text and results in hand.
+    fn token_bytes(&self) -> usize {
+        let Config { width, feed_forward, .. } = self.config;
+        if self.device.weight_bytes() == 0 { width } else { (8 * width + 2 * feed_forward) * size_of::<f32>() }
+    }
+
+    pub(crate) fn bytes_beyond_batch(&self, tokens: usize) -> usize {
+        tokens.saturating_sub(self.network.batch_tokens()) * self.token_bytes()
     }
 
     /// Loads the layers up to `depth` on all threads, ahead of the batches that would each wait for them.

@@ -88,6 +88,12 @@ impl Memory {
         self.require(0, what)
     }
 
+    /// The same for one of many amounts, whose total is not known yet.
+    pub fn charge_more(&self, bytes: usize, what: &str) -> Result<()> {
+        let message = || format!("{what} needs more than the memory limit of {}M", self.limit() >> 20);
+        self.charge(bytes, what).map_err(|_| Error::new(ErrorKind::OutOfMemory, message()))
+    }
+
     /// The same for the model, which counts once however often it is used.
     pub fn charge_model(&self, bytes: usize) -> Result<()> {
         self.0.iter().for_each(|ledger| _ = ledger.in_model.fetch_max(bytes, Relaxed));

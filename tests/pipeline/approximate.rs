@@ -28,5 +28,11 @@ fn a_bad_index_is_refused_by_name() {
     bench.run(&format!("{MINE} --index Nonsense")).fails(2, "index Nonsense: could not parse");
     bench.run(&format!("{MINE} --index Flat --index-parameters nprobe=2")).fails(2, "nprobe");
     bench.run(&format!("{MINE} --index IVF4,Flat --index-parameters 7")).fails(2, "such as nprobe=16");
-    bench.run(&format!("{MINE} --index IVF4096,Flat")).fails(1, "index IVF4096,Flat: Number of training points (600)");
+    bench
+        .run(&format!("{MINE} --index IVF4096,Flat"))
+        .fails(1, "index IVF4096,Flat: more lists than the 600 sentences");
+    for factory in ["IVF0,Flat", "PQ0", "PQ8x0", "HNSW1"] {
+        bench.run(&format!("{MINE} --index {factory}")).fails(2, "a size in it is too small");
+    }
+    bench.run(&format!("{MINE} --index IVF4,Flat --index-parameters nprobe=0")).fails(2, "not nprobe=0");
 }

@@ -80,7 +80,9 @@ fn what_cannot_keep_to_the_limit_is_refused() {
         "pairs",
         String::from_iter((0..900).map(|line| format!("{} ||| {}\n", words('s', line), words('t', line)))),
     );
-    bench.run("align pairs --method fast-align --memory 64M").fails(1, "training the aligner");
+    bench
+        .run("align pairs --method fast-align --memory 64M")
+        .fails(1, "would do) needs more than the memory limit of 64M");
     bench.write(
         "links",
         format!("{}\n", Vec::from_iter((0..100).map(|word| format!("{word}-{word}"))).join(" ")).repeat(900),
@@ -88,4 +90,15 @@ fn what_cannot_keep_to_the_limit_is_refused() {
     bench
         .run("lexicon pairs --links links --memory 64M")
         .fails(1, "a lexicon of 90000 entries needs a memory limit of");
+}
+
+#[test]
+fn long_pairs_take_turns_or_are_refused() {
+    let bench = Workbench::new();
+    let pair = |words: usize| format!("{} ||| {}\n", "der die das ".repeat(words / 3), "the a of ".repeat(words / 3));
+    let align = |flags: &str| bench.run(&format!("align pairs --model bert --threads 4 {flags}"));
+    bench.write("pairs", [6, 450, 9, 420, 480, 3].map(pair).concat());
+    assert_eq!(align("--memory 160M").text(), align("--memory 8G").text());
+    bench.write("pairs", [6, 1500].map(pair).concat());
+    align("--memory 160M -o links").fails(1, "the long pair \"der die das");
 }

@@ -82,6 +82,10 @@ fn trained_aligners_filters_and_translations_are_kept() {
         bench.run(&format!("{command} --work-dir work")).text();
         assert!(!saved || std::fs::read(bench.path("saved")).unwrap() == expected, "{command}");
     }
+    let unpaired = "induce de.txt en.txt --model bert --aligner fast-align --threshold 9";
+    bench.run(&format!("{unpaired} --save-aligner plain")).text();
+    bench.run(&format!("{unpaired} --save-aligner kept --work-dir work")).text();
+    assert_eq!(std::fs::read(bench.path("kept")).unwrap(), std::fs::read(bench.path("plain")).unwrap());
 }
 
 #[test]

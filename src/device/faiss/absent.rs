@@ -14,7 +14,11 @@ impl Index {
         match *self {}
     }
 
-    pub fn row_bytes(&self) -> usize {
+    pub fn lists(&self) -> usize {
+        match *self {}
+    }
+
+    pub fn bytes(&self, _rows: usize) -> usize {
         match *self {}
     }
 

@@ -27,11 +27,27 @@ pub fn write(out: &mut impl Write, lexicon: &Lexicon, languages: &[Option<String
     let mining = lexicon.mining.as_ref().map(|scores| {
         json!({"low": scores.low, "high": scores.high, "counts": scores.counts, "cut": scores.cut, "kept": scores.kept})
     });
-    let entries: Vec<Value> = lexicon.entries.iter().map(entry).collect();
-    let data = json!({"languages": languages, "entries": entries, "pairs": lexicon.sentences, "mining": mining});
     let page = include_str!("page.html")
         .replace("{{STYLE}}", include_str!("page.css"))
         .replace("{{SCRIPT}}", include_str!("page.js"));
-    // Without a `<`, no text can end the element that holds it.
-    out.write_all(page.replace("{{DATA}}", &data.to_string().replace('<', "\\u003c")).as_bytes())
+    let (head, tail) = page.split_once("{{DATA}}").expect("the page has a place for its data");
+    write!(out, r#"{head}{{"languages":{},"mining":{},"entries":"#, inert(json!(languages)), inert(json!(mining)))?;
+    write_list(out, lexicon.entries.iter().map(entry))?;
+    write!(out, r#","pairs":"#)?;
+    write_list(out, lexicon.sentences.iter().map(|pair| json!(pair)))?;
+    write!(out, "}}{tail}")
+}
+
+/// Without a `<`, no text can end the element that holds it.
+fn inert(value: Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+/// An item at a time, as a whole lexicon in JSON takes many times its own memory.
+fn write_list(out: &mut impl Write, items: impl Iterator<Item = Value>) -> io::Result<()> {
+    write!(out, "[")?;
+    for (place, item) in items.enumerate() {
+        write!(out, "{}{}", if place == 0 { "" } else { "," }, inert(item))?;
+    }
+    write!(out, "]")
 }
