@@ -114,7 +114,7 @@ impl<'m> EncoderAligner<'m> {
     fn bytes(&self, sides: &[Units; 2]) -> usize {
         let [source, target] = sides.each_ref().map(|side| side.owners.len());
         let cells = if self.method == Method::Mlp { (source + target).pow(2) / 2 } else { source * target };
-        CELL_BYTES * cells + self.model.bytes_beyond_batch(sides.iter().map(Units::rows).sum())
+        CELL_BYTES * cells + self.model.bytes_beyond_batch(batch_rows(sides))
     }
 
     fn units<'p>(&'p self, [source, target]: &'p Pair) -> Result<[Units<'p>; 2]> {
@@ -129,8 +129,7 @@ impl<'m> EncoderAligner<'m> {
             .filter_map(|(index, sides)| Some((index, sides.as_ref().ok()?)))
             .filter(|(_, sides)| sides.iter().all(|side| !side.owners.is_empty()) && self.bytes(sides) <= room)
             .collect();
-        let rows = |sides: &[Units; 2]| sides.iter().map(Units::rows).sum();
-        let lengths: Vec<usize> = comparable.iter().map(|(_, sides)| rows(sides)).collect();
+        let lengths: Vec<usize> = comparable.iter().map(|(_, sides)| batch_rows(sides)).collect();
         let mut results: Vec<Compared> = prepared.iter().map(|_| Compared::default()).collect();
         self.model.budget.pack(&lengths, |members| {
             let mut batch = PairBatch::default();
@@ -159,6 +158,10 @@ impl<'m> EncoderAligner<'m> {
             if self.method == Method::Context { sure_and_attached(links, self.threshold, pair, &words) } else { links };
         Alignment { words, links, similarities }
     }
+}
+
+fn batch_rows(sides: &[Units; 2]) -> usize {
+    sides.iter().map(Units::rows).sum()
 }
 
 fn word_similarities(matrix: &[f32], [source, target]: &[Units; 2]) -> Vec<f32> {

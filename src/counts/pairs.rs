@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::WordCorpus;
 use crate::error::Result;
-use crate::job::{Job, Pool};
+use crate::job::{Job, Pool, ranges};
 use crate::storage::{Array, HashIndex, Memory};
 use crate::text::{Link, Ragged};
 
@@ -98,7 +98,7 @@ pub struct Counts {
 
 fn chunks(pairs: usize, pool: &Pool, job: &Job) -> impl Iterator<Item = Result<Range<usize>>> {
     let size = (job.memory().limit() / 16 / pool.threads() / PAIR_BYTES).clamp(CHUNK[0], CHUNK[1]);
-    (0..pairs).step_by(size).map(move |start| Ok(start..pairs.min(start + size)))
+    ranges(0..pairs, size).map(Ok)
 }
 
 impl Counts {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::error::{Error, Result};
 use crate::storage::{Folder, Memory};
 pub use pool::Pool;
+pub(crate) use pool::ranges;
 
 /// The part of the work that a progress report counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -155,3 +155,9 @@ impl Drop for RaiseOnDrop<'_> {
         self.0.raise();
     }
 }
+
+/// Cuts `all` into ranges of `size`, the last one shorter.
+pub(crate) fn ranges(all: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    let end = all.end;
+    all.step_by(size).map(move |start| start..end.min(start + size))
+}

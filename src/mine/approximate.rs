@@ -9,7 +9,7 @@ use super::search::Search;
 use crate::device::faiss::Index;
 use crate::device::{Device, Neighbour, cpu};
 use crate::error::{Error, Result};
-use crate::job::{Job, Pool, Stage};
+use crate::job::{Job, Pool, Stage, ranges};
 use crate::model::SentenceVectors;
 use crate::storage::Memory;
 
@@ -82,10 +82,6 @@ impl<'a> Centred<'a> {
     }
 }
 
-fn batches(first: usize, rows: usize) -> impl Iterator<Item = Range<usize>> {
-    (first..rows).step_by(BATCH_ROWS).map(move |start| start..rows.min(start + BATCH_ROWS))
-}
-
 /// On both sides, which share a space, so that one training serves both directions.
 fn trained(sides: &[Centred; 2], options: &IndexOptions, pool: &Pool, job: &Job) -> Result<Index> {
     let (rows, width) = (sides.each_ref().map(|side| side.vectors.rows()), sides[0].centre.len());
@@ -118,7 +114,7 @@ pub(super) fn search(
     while let [side @ 0..2, first, _] = search.position {
         let (own, other, k) = (sides[side], sides[1 - side], search.found[side].k);
         pool.watch(job, |_| index.empty(pool))?;
-        for batch in batches(0, other.rows()) {
+        for batch in ranges(0..other.rows(), BATCH_ROWS) {
             pool.watch(job, |_| index.add(&centred[1 - side].batch(&batch)?, pool))?;
             job.advance(batch.len() as u64)?;
         }
@@ -136,7 +132,7 @@ pub(super) fn search(
             }
             found
         };
-        for batch in batches(first, own.rows()) {
+        for batch in ranges(first..own.rows(), BATCH_ROWS) {
             let found: Vec<Vec<Neighbour>> = pool.watch(job, |stop| {
                 let candidates = index.search(&centred[side].batch(&batch)?, proposed, pool)?;
                 let rows = batch.clone().into_par_iter().zip(candidates.par_chunks(proposed));

@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 use super::IndexOptions;
 use crate::device::{Device, Neighbour, Neighbours, Vectors};
 use crate::error::{Error, Result};
-use crate::job::{Job, Stage};
+use crate::job::{Job, Stage, ranges};
 use crate::model::SentenceVectors;
 use crate::storage::{Folder, Key};
 
@@ -90,7 +90,7 @@ fn exact(device: &Device, sides: [&SentenceVectors; 2], k: usize, search: &mut S
     let block_rows = (job.memory().spare() / both_rows_bytes).clamp(LEAST_BLOCK_ROWS, most_rows);
     let blocks = |side: usize, first: usize| {
         let size = rows[side].div_ceil(rows[side].div_ceil(block_rows));
-        (first..rows[side]).step_by(size).map(move |start| start..rows[side].min(start + size))
+        ranges(first..rows[side], size)
     };
     let [finished, met_sources, met_targets] = search.position;
     job.begin(Stage::Search, rows[0] as u64 * rows[1] as u64)?;

@@ -7,7 +7,7 @@ use super::{FastAlign, LEAST_PROBABILITY, Posterior, Settings};
 use crate::align::check_word_count;
 use crate::counts::{Names, UNKNOWN, WordCorpus};
 use crate::error::Result;
-use crate::job::{Job, Pool, Stage};
+use crate::job::{Job, Pool, Stage, ranges};
 use crate::text::{Link, Span, split_at_spaces};
 
 /// What a table calls "no word".
@@ -96,7 +96,7 @@ impl OneWayModel {
         job.begin(Stage::Align, total as u64)?;
         pool.run(
             job,
-            (0..total).step_by(CHUNK).map(|start| Ok(start..total.min(start + CHUNK))),
+            ranges(0..total, CHUNK).map(Ok),
             |chunk, stop| {
                 chunk.map(|index| stop.check().map(|()| decode(corpus.pair(index)))).collect::<Result<Vec<_>>>()
             },

@@ -9,7 +9,7 @@ use super::posterior::{Posterior, Prior};
 use super::{CHUNK_BYTES, FastAlign, LEAST_PROBABILITY, Settings, find_words};
 use crate::counts::{PairTable, WordCorpus};
 use crate::error::{Result, try_filled};
-use crate::job::{Job, Pool, Stage, Stop};
+use crate::job::{Job, Pool, Stage, Stop, ranges};
 use crate::model::chunks;
 use crate::text::{Pair, pair_bytes, texts};
 
@@ -131,7 +131,7 @@ impl FastAlign {
         let mut total = [0.0; 2];
         pool.run(
             job,
-            (0..corpus.len()).step_by(CHUNK).map(|start| Ok(start..corpus.len().min(start + CHUNK))),
+            ranges(0..corpus.len(), CHUNK).map(Ok),
             |chunk, stop| {
                 let mut closeness = [0.0; 2];
                 for ids in chunk.clone().map(|index| corpus.pair(index)) {

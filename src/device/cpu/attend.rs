@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::Cpu;
 use super::math::{softmax, sum};
-use super::matrix::{Matrix, Shared, ranges};
+use super::matrix::{Matrix, Shared};
 use super::simd::{LANES, Line, Simd, vectorised};
 use crate::device::decoding::{Heads, Reaches};
 use crate::error::Result;
+use crate::job::ranges;
 
 const QUERIES_PER_PART: usize = 8;
 
@@ -24,7 +25,7 @@ impl Bias {
 
 pub fn attend(cpu: &Cpu, inputs: [&Matrix; 2], reaches: &Reaches, heads: &Heads<Bias>, out: &mut Matrix) -> Result<()> {
     out.reshape(reaches.queries.len(), heads.count * heads.size)?;
-    let (parts, out) = (ranges(out.rows, QUERIES_PER_PART), out.shared());
+    let (parts, out) = (ranges(0..out.rows, QUERIES_PER_PART), out.shared());
     cpu.pool.share(parts, |queries| attend_some(cpu.isa, inputs, reaches, heads, queries, out));
     Ok(())
 }

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::math::activate;
-use super::matrix::{Matrix, Shared, ranges, to_lines};
+use super::matrix::{Matrix, Shared, to_lines};
 use super::product::{self, Panels, Sink};
 use super::quantize::{self, QuantizedPanels, QuantizedRows, ROWS, RowBlock, quantize_row};
 use super::simd::{LANES, Line, Simd, vectorised};
 use super::{Arithmetic, Cpu};
 use crate::device::{Activation, Tensor};
 use crate::error::Result;
+use crate::job::ranges;
 
 enum Weights {
     F32(Panels),
@@ -51,14 +52,15 @@ impl Linear {
         let epilogue = Epilogue { bias: &self.bias, activation, residual, out: out.shared() };
         let count = self.outputs.div_ceil(LANES);
         // Small enough for the cache, and for every thread to get some.
-        let parts = |in_cache: usize| ranges(count, count.div_ceil(count.div_ceil(in_cache).max(cpu.pool.threads())));
+        let parts =
+            |in_cache: usize| ranges(0..count, count.div_ceil(count.div_ceil(in_cache).max(cpu.pool.threads())));
         match &self.weights {
             Weights::F32(weights) => cpu.pool.share(parts(weights.panels_in_cache()), |panels| {
                 multiply_f32(cpu.isa, input, weights, panels, &mut { epilogue });
             }),
             Weights::Int8(weights) => {
                 quantized.reshape(input.rows, input.columns)?;
-                let tiles = ranges(input.rows, ROWS).zip(quantized.tiles_mut());
+                let tiles = ranges(0..input.rows, ROWS).zip(quantized.tiles_mut());
                 cpu.pool.share(tiles, |(rows, tile)| quantize_tile(cpu.isa, input, rows, tile));
                 cpu.pool.share(parts(weights.panels_in_cache()), |panels| {
                     multiply_int8(cpu.isa, quantized, weights, panels, &mut { epilogue });

@@ -1,10 +1,11 @@
 //! Similarity matrices of sentence pairs, and the rules that draw links from them.
 
-use super::matrix::{Matrix, ranges};
+use super::matrix::Matrix;
 use super::product::{Panels, multiply};
 use super::simd::vectorised;
 use crate::device::{LinkRule, PairRows};
 use crate::error::Result;
+use crate::job::ranges;
 use crate::text::Link;
 
 vectorised! {
@@ -16,7 +17,7 @@ vectorised! {
         }
         out.reshape(pair.source.len(), pair.target.len())?;
         let sources = vectors.view(pair.source.start as usize..pair.source.end as usize, 0);
-        for cached in ranges(panels.count, panels.panels_in_cache()) {
+        for cached in ranges(0..panels.count, panels.panels_in_cache()) {
             multiply::<V>(sources, panels, cached, out);
         }
         for row in 0..out.rows {

@@ -124,8 +124,3 @@ impl<'a> Shared<'a> {
         }
     }
 }
-
-/// Cuts `0..total` into ranges of `size`, the last one shorter.
-pub fn ranges(total: usize, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    (0..total).step_by(size).map(move |start| start..total.min(start + size))
-}

@@ -13,13 +13,13 @@ use half::slice::HalfFloatSliceExt;
 
 use super::Cpu;
 use super::math::{dot, sum};
-use super::matrix::{ranges, to_lines};
+use super::matrix::to_lines;
 use super::product::Sink;
 use super::quantize::{QuantizedPanels, QuantizedRows, ROWS, multiply, quantize_row};
 use super::simd::{LANES, Line, Simd, vectorised};
 use crate::device::{Neighbour, Neighbours, Vectors};
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Job, ranges};
 
 /// Rows a side in one task.
 const BLOCK_ROWS: usize = 16 * ROWS * LANES;
@@ -45,7 +45,7 @@ pub fn search(cpu: &Cpu, source: Vectors, target: Vectors, k: usize, job: &Job) 
     let (mut sources, mut targets) = (Vec::new(), Vec::new());
     cpu.pool.run(
         job,
-        ranges(source.rows(), BLOCK_ROWS).map(Ok),
+        ranges(0..source.rows(), BLOCK_ROWS).map(Ok),
         |rows, _| source_block(cpu.isa, source, rows, [&source_centre, &target_centre], source_k),
         |block| {
             sources.push(block);
@@ -54,7 +54,7 @@ pub fn search(cpu: &Cpu, source: Vectors, target: Vectors, k: usize, job: &Job) 
     )?;
     cpu.pool.run(
         job,
-        ranges(target.rows(), BLOCK_ROWS).map(Ok),
+        ranges(0..target.rows(), BLOCK_ROWS).map(Ok),
         |rows, _| target_block(cpu.isa, target, rows, [&target_centre, &source_centre], target_k),
         |block| {
             targets.push(block);
@@ -221,7 +221,7 @@ vectorised! {
     fn compare<V>(vectors: [Vectors; 2], sources: &Block<QuantizedRows>, targets: &Block<QuantizedPanels>) -> u64 {
         let mut selection =
             Selection { vectors, sources: sources.side(targets.longest), targets: targets.side(sources.longest) };
-        for panels in ranges(targets.codes.count(), targets.codes.panels_in_cache()) {
+        for panels in ranges(0..targets.codes.count(), targets.codes.panels_in_cache()) {
             multiply::<V>(&sources.codes, &targets.codes, panels, &mut selection);
         }
         sources.merge(&selection.sources, &targets.rows);

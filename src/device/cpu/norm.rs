@@ -2,8 +2,9 @@
 
 use super::Cpu;
 use super::math::{dot, scale, sum};
-use super::matrix::{Matrix, ranges, to_lines};
+use super::matrix::{Matrix, to_lines};
 use super::simd::{LANES, Line, vectorised};
+use crate::job::ranges;
 
 pub struct Norm {
     gain: Vec<Line>,
@@ -18,7 +19,7 @@ impl Norm {
     }
 
     pub(super) fn apply(&self, cpu: &Cpu, matrix: &mut Matrix) {
-        let (parts, matrix) = (ranges(matrix.rows, 64), matrix.shared());
+        let (parts, matrix) = (ranges(0..matrix.rows, 64), matrix.shared());
         cpu.pool.share(parts, |rows| {
             // SAFETY: each row belongs to one part.
             rows.for_each(|row| layer_norm(cpu.isa, self, true, unsafe { matrix.lines(row, 0..self.gain.len()) }));

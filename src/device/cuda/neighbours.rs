@@ -13,7 +13,7 @@ use super::queue::{Buffer, Queue};
 use super::{Cuda, product};
 use crate::device::{MAX_NEIGHBOURS, Neighbour, Neighbours, Vectors};
 use crate::error::{Error, ErrorKind, Result, try_filled};
-use crate::job::Job;
+use crate::job::{Job, ranges};
 
 /// Keeps a launch's count of tiles within 32 bits.
 const MOST_RESIDENT_ROWS: usize = 1 << 24;
@@ -147,10 +147,6 @@ impl Workspace {
     }
 }
 
-fn ranges(total: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..total).step_by(size).map(move |start| start..total.min(start + size))
-}
-
 pub fn search(cuda: &Cuda, source: Vectors, target: Vectors, k: usize, job: &Job) -> Result<[Neighbours; 2]> {
     require(source.width == target.width && source.width > 0 && (1..=MAX_NEIGHBOURS).contains(&k), "neighbours")?;
     let rows = [source.rows(), target.rows()];
@@ -162,13 +158,13 @@ pub fn search(cuda: &Cuda, source: Vectors, target: Vectors, k: usize, job: &Job
     let (mut of_sources, mut of_targets) = (unfilled(0)?, unfilled(1)?);
     let Workspace { mut chunks, chunk_rows, mut targets, target_rows } = Workspace::new(cuda, rows, source.width, k)?;
 
-    for resident in ranges(rows[1], target_rows) {
+    for resident in ranges(0..rows[1], target_rows) {
         targets.load(target, resident.clone())?;
         let mut collect = |chunk: &mut Block| {
             let searched = chunk.collect(&mut of_sources, resident.start)?;
             job.advance(searched as u64 * resident.len() as u64)
         };
-        for (turn, rows) in ranges(rows[0], chunk_rows).enumerate() {
+        for (turn, rows) in ranges(0..rows[0], chunk_rows).enumerate() {
             let chunk = &mut chunks[turn % 2];
             collect(chunk)?;
             chunk.load(source, rows)?;
