@@ -65,9 +65,9 @@ typedef struct bli_model bli_model;
 typedef struct bli_pairs bli_pairs;
 
 /**
- * One share of a stage's result: a block's vectors or neighbours, a shard's links, or counts. Its bytes carry a format
- * version and a checksum, and can go to another machine. With the same model, options and kind of device throughout,
- * any division into blocks and shards gives the lexicon of bli_model_induce.
+ * One share of a stage's result: a block's words, states, vectors or neighbours, a shard's links, or counts. Its bytes
+ * carry a format version and a checksum, and can go to another machine. With the same model, options and kind of device
+ * throughout, any division into blocks and shards gives the lexicon of bli_model_induce.
  */
 typedef struct bli_part bli_part;
 
@@ -185,7 +185,7 @@ typedef struct bli_options {
    */
   uint32_t top;
   /**
-   * The fewest links of an entry.
+   * The fewest links of an entry. 1 leaves out what only word retrieval found.
    */
   uint32_t min_count;
   /**
@@ -193,7 +193,7 @@ typedef struct bli_options {
    */
   uint32_t has_min_score;
   /**
-   * From 0 to 1: the least score of an entry. The default is 0.15 for a word's best and 0.4 for its others.
+   * From 0 to 1: the least score of an entry. The default is 0.2 for a word's best and 0.3 for its others.
    */
   float min_score;
   bli_preset preset;
@@ -263,6 +263,10 @@ typedef struct bli_options {
    * Such as "nprobe=16".
    */
   const char *index_parameters;
+  /**
+   * Word retrieval in bli_model_induce: the commonest words of each corpus that take part. The default is 100,000.
+   */
+  uint64_t max_vocabulary;
 } bli_options;
 
 /**
@@ -852,7 +856,7 @@ bli_status bli_lexicon_save_with(const struct bli_lexicon *lexicon,
 
 /**
  * The main job: a lexicon from two monolingual corpora of raw sentences or paragraphs, by the options' `method`.
- * If that only mines, the lexicon is empty where the corpora share no translations.
+ * Words that no sentence pair links are translated by the model's word vectors; bli_lexicon_notes says if they are not.
  */
 bli_status bli_model_induce(const struct bli_model *model,
                             const char *source_utf8,
@@ -911,7 +915,7 @@ bli_status bli_lexicon_new(const char *source_utf8,
                            struct bli_error **error);
 
 /**
- * Gives the indices of a source word's entries, in the lexicon's order, ignoring case and Unicode composition. An
+ * Gives the indices of a source word's entries, in the lexicon's order, ignoring case and variants of spelling. An
  * unknown word has none.
  */
 bli_status bli_lexicon_lookup(const struct bli_lexicon *lexicon,
@@ -930,6 +934,15 @@ bli_status bli_lexicon_entries(const struct bli_lexicon *lexicon,
                                size_t *sentence_pairs);
 
 /**
+ * Gives what a user should know of how the lexicon was made, as a batch of `count` lines of text: the lines that were
+ * left out of the corpora, and why it has only linked words.
+ */
+bli_status bli_lexicon_notes(const struct bli_lexicon *lexicon,
+                             size_t *count,
+                             const char **utf8,
+                             const size_t **offsets);
+
+/**
  * Gives one side's word of every entry, as a batch of text.
  */
 bli_status bli_lexicon_words(const struct bli_lexicon *lexicon,
@@ -940,8 +953,8 @@ bli_status bli_lexicon_words(const struct bli_lexicon *lexicon,
 void bli_lexicon_free(struct bli_lexicon *lexicon);
 
 /**
- * Finds the sentences of two corpora that translate each other. Blank sentences are left out, and of repeated ones a
- * pair names the first.
+ * Finds the sentences of two corpora that translate each other. Of repeated ones a pair names the first. Left out are
+ * blank sentences, those that stand in both corpora, and those in the other corpus's language.
  */
 bli_status bli_model_mine(const struct bli_model *model,
                           const char *source_utf8,
@@ -1057,7 +1070,8 @@ bli_status bli_text_has_paragraphs(const char *utf8,
 
 /**
  * The sentences that bli_model_induce finds in these lines, without blank ones, as the side BLI_SOURCE, and each one's
- * key as BLI_TARGET. Of sentences with the same key it keeps the first. Those, in order, are their side's rows.
+ * key as BLI_TARGET. Of sentences with the same key it keeps the first. Those of them that pass bli_part_screen are,
+ * in order, their side's rows.
  */
 bli_status bli_text_sentences(const char *utf8,
                               const size_t *offsets,
@@ -1065,6 +1079,48 @@ bli_status bli_text_sentences(const char *utf8,
                               uint32_t has_paragraphs,
                               struct bli_text **out,
                               struct bli_error **error);
+
+/**
+ * Counts the words of a block of one side's sentences. Merge the parts of all blocks of both sides.
+ */
+bli_status bli_text_words_part(const char *utf8,
+                               const size_t *offsets,
+                               size_t count,
+                               bli_side side,
+                               const struct bli_options *options,
+                               const struct bli_call_options *call,
+                               struct bli_part **out,
+                               struct bli_error **error);
+
+/**
+ * Writes 1 to `stays` for each of a side's distinct sentences that is a row, and 0 for one that bli_model_induce leaves
+ * out. `words` is the merged count of all distinct sentences of both sides, and `in_both` is nonzero for each sentence
+ * whose key the other side has too.
+ */
+bli_status bli_part_screen(const struct bli_part *words,
+                           const char *utf8,
+                           const size_t *offsets,
+                           size_t count,
+                           bli_side side,
+                           const uint8_t *in_both,
+                           const struct bli_call_options *call,
+                           uint8_t *stays,
+                           struct bli_error **error);
+
+/**
+ * The states in context of the words in a block of one side's rows. `words` is the merged count of all rows of both
+ * sides. Merge the parts of all blocks of both sides.
+ */
+bli_status bli_model_states_part(const struct bli_model *model,
+                                 const struct bli_part *words,
+                                 const char *utf8,
+                                 const size_t *offsets,
+                                 size_t count,
+                                 bli_side side,
+                                 const struct bli_options *options,
+                                 const struct bli_call_options *call,
+                                 struct bli_part **out,
+                                 struct bli_error **error);
 
 /**
  * The f16 vectors of a block: at least one row of a side, from `first_row` on.
@@ -1092,7 +1148,7 @@ bli_status bli_model_search_parts(const struct bli_model *model,
                                   struct bli_error **error);
 
 /**
- * Merges neighbours of one block, or counts of one round, in any order and grouping.
+ * Merges neighbours of one block, counts of one round, words, or states, in any order and grouping.
  */
 bli_status bli_parts_merge(const struct bli_part *const *parts,
                            size_t count,
@@ -1139,10 +1195,24 @@ bli_status bli_part_count(const struct bli_part *links,
                           struct bli_error **error);
 
 /**
- * The lexicon, from the merge of all shards' second counts. It can have no terms, examples or lexical tables.
+ * The lexicon of bli_model_lexicon, from the merge of all shards' second counts. It can have no terms, examples or
+ * lexical tables.
  */
 bli_status bli_model_lexicon_from_part(const struct bli_model *model,
                                        const struct bli_part *counts,
+                                       const struct bli_options *options,
+                                       const struct bli_call_options *call,
+                                       struct bli_lexicon **out,
+                                       struct bli_error **error);
+
+/**
+ * The lexicon of bli_model_induce: the same, with word retrieval from the merged words and states of all rows.
+ * `counts` is NULL if no pairs were mined.
+ */
+bli_status bli_model_induce_from_parts(const struct bli_model *model,
+                                       const struct bli_part *counts,
+                                       const struct bli_part *words,
+                                       const struct bli_part *states,
                                        const struct bli_options *options,
                                        const struct bli_call_options *call,
                                        struct bli_lexicon **out,

@@ -18,6 +18,7 @@ mod mlp;
 pub mod model;
 pub mod parts;
 pub mod random;
+pub mod search;
 pub mod smt;
 pub mod storage;
 pub mod stored;

@@ -118,18 +118,19 @@ impl<const CLASSES: usize> Mlp<CLASSES> {
         }
     }
 
-    pub fn store(&self, stored: &mut Stored) {
-        stored.put("network", &self.parameters);
+    /// `None` unless they are finite, and as many as the layout has.
+    pub fn from_parameters(counts: usize, inputs: usize, parameters: Vec<f32>) -> Option<Self> {
+        let network = Self { counts, inputs, parameters };
+        let fits = network.parameters.len() == network.layout().end;
+        (fits && network.parameters.iter().all(|value| value.is_finite())).then_some(network)
     }
 
-    pub fn restore(stored: &Stored, counts: usize, inputs: usize) -> Result<Self> {
-        let empty = Self { counts, inputs, parameters: Vec::new() };
-        let parameters: Vec<f32> = stored.get_exactly("network", empty.layout().end)?;
-        if parameters.iter().all(|value| value.is_finite()) {
-            Ok(Self { parameters, ..empty })
-        } else {
-            Err(damaged("network"))
-        }
+    pub fn store(&self, stored: &mut Stored, name: &str) {
+        stored.put(name, &self.parameters);
+    }
+
+    pub fn restore(stored: &Stored, name: &str, counts: usize, inputs: usize) -> Result<Self> {
+        Self::from_parameters(counts, inputs, stored.get(name)?).ok_or_else(|| damaged(name))
     }
 }
 

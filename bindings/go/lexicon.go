@@ -6,6 +6,7 @@ import "C"
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // Lexicon holds word translations. An induced one has frequent sources first, and each source's best target first.
@@ -16,6 +17,7 @@ type Lexicon struct {
 	scores        []C.float
 	counts        []C.uint64_t
 	sentencePairs int
+	notes         []string
 }
 
 // Entry is one translation.
@@ -41,7 +43,18 @@ func wrapLexicon(h *handle[*C.bli_lexicon], err error) (*Lexicon, error) {
 		return text.batch(count)
 	}
 	sources, targets := words(C.BLI_SOURCE), words(C.BLI_TARGET)
-	return &Lexicon{h, sources, targets, scores.slice(count), counts.slice(count), int(sentencePairs)}, nil
+	return &Lexicon{h, sources, targets, scores.slice(count), counts.slice(count), int(sentencePairs), notesOf(h)}, nil
+}
+
+func notesOf(h *handle[*C.bli_lexicon]) []string {
+	var count C.size_t
+	var text cBatch[C.char]
+	C.bli_lexicon_notes(h.pointer, &count, text.items.out(), text.offsets.out())
+	notes := make([]string, count)
+	for i := range notes {
+		notes[i] = textAt(text.batch(count), C.size_t(i))
+	}
+	return notes
 }
 
 // Induce is the whole job: a lexicon from two monolingual corpora of raw sentences, by the options' Method.
@@ -133,6 +146,9 @@ func (l *Lexicon) Len() int { return len(l.scores) }
 // SentencePairs returns the number of sentence pairs behind the entries.
 func (l *Lexicon) SentencePairs() int { return l.sentencePairs }
 
+// Notes returns what a user should know of how the lexicon was made, a line each.
+func (l *Lexicon) Notes() []string { return slices.Clone(l.notes) }
+
 func (l *Lexicon) entry(i C.size_t) Entry {
 	return Entry{textAt(l.sources, i), textAt(l.targets, i), float32(l.scores[i]), uint64(l.counts[i])}
 }
@@ -150,7 +166,7 @@ func (l *Lexicon) Entries() ([]Entry, error) {
 	return entries, nil
 }
 
-// Lookup returns a source word's entries, ignoring case and Unicode composition. An unknown word has none.
+// Lookup returns a source word's entries, ignoring case and variants of spelling. An unknown word has none.
 func (l *Lexicon) Lookup(word string) ([]Entry, error) {
 	if err := l.handle.acquire(); err != nil {
 		return nil, err

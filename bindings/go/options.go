@@ -36,13 +36,16 @@ type Options struct {
 
 	// Lexicons.
 	Top         uint32   // The most translations of a word.
-	MinCount    uint32   // The fewest links of an entry.
-	MinScore    *float32 // The least score of an entry. The default is 0.15 for a word's best and 0.4 for its others.
+	MinCount    uint32   // The fewest links of an entry. 1 leaves out what only word retrieval found.
+	MinScore    *float32 // The least score of an entry. The default is 0.2 for a word's best and 0.3 for its others.
 	SeedLexicon *Lexicon // Known translations on which to train a filter.
 	Filter      *Filter  // A filter trained earlier, in place of SeedLexicon.
 	MaxWords    uint32   // The most words on a side of an entry. The default is 1.
 	Examples    uint32   // The example sentences of each entry, for saving as JSON Lines, TBX or HTML.
 	KeepTables  bool     // Keep what the lexical tables of Moses and Marian are saved from.
+
+	// Word retrieval in Induce.
+	MaxVocabulary uint64 // The commonest words of each corpus that take part. The default is 100,000.
 
 	// Translation.
 	Method         Method      // How Induce goes about it.
@@ -80,6 +83,7 @@ func (o *Options) apply(c *call) {
 		top:              C.uint32_t(o.Top),
 		min_count:        C.uint32_t(o.MinCount),
 		max_words:        C.uint32_t(o.MaxWords),
+		max_vocabulary:   C.uint64_t(o.MaxVocabulary),
 		examples:         C.uint32_t(o.Examples),
 		method:           C.bli_method(o.Method),
 		source_language:  c.label(o.SourceLanguage),

@@ -37,3 +37,11 @@ func TestTheMemoryLimitAndTheIndexReachTheLibrary(t *testing.T) {
 	err := errorOf(model.Mine(ctx, sentences, sentences, &bli.Options{IndexParameters: "\xff"}))
 	equal(t, strings.Contains(err.Error(), "index_parameters"), true)
 }
+
+func TestNotesSayWhyALexiconHasOnlyLinkedWords(t *testing.T) {
+	options := &bli.Options{KeepShare: 0.5, MaxVocabulary: 100}
+	lexicon := must(open(t).Induce(ctx, exampleLines("de.txt"), exampleLines("en.txt"), options))
+	defer lexicon.Close()
+	equal(t, len(lexicon.Notes()), 1)
+	equal(t, strings.Contains(lexicon.Notes()[0], "only linked words"), true)
+}

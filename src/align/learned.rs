@@ -224,7 +224,7 @@ impl LearnedAligner {
 
     pub(super) fn store(&self) -> Stored {
         let mut stored = Stored::new(KIND);
-        self.network.store(&mut stored);
+        self.network.store(&mut stored, "network");
         self.statistics.table.store(&mut stored);
         stored.put("counts", &self.statistics.counts);
         FREQUENCY_ARRAYS
@@ -241,7 +241,7 @@ impl LearnedAligner {
         let counts = stored.get_exactly("counts", table.pairs.len())?;
         let frequencies = [stored.get(FREQUENCY_ARRAYS[0])?, stored.get(FREQUENCY_ARRAYS[1])?];
         Ok(Self {
-            network: Mlp::restore(stored, COUNT_FEATURES, FEATURES)?,
+            network: Mlp::restore(stored, "network", COUNT_FEATURES, FEATURES)?,
             statistics: Statistics { table, counts, frequencies },
             model_shape: stored.get_one("model")?,
             settings: stored.get_one("settings")?,

@@ -8,6 +8,7 @@ mod options;
 mod pieces;
 mod project;
 mod units;
+mod whole_words;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use fast_align::FastAlign;
 pub use fast_align::{Symmetrization, symmetrize};
 use learned::LearnedAligner;
 pub use options::{AlignOptions, Level, Method};
+pub(crate) use whole_words::{MOST_PIECES, join_whole_words};
 
 use crate::counts::TRAINING;
 use crate::error::{Error, Result};

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::job::{Job, Progress, Stage};
 use crate::storage::{Folder, Key};
 use crate::stored::Stored;
-use crate::text::{Pair, pair_bytes};
+use crate::text::{FOLDING_VERSION, Pair, pair_bytes};
 
 /// The text in a piece, without an encoder.
 const PIECE_BYTES: usize = 4 << 20;
@@ -27,7 +27,10 @@ impl Aligner<'_> {
             Some(encoder) => (encoder.model.key(job)?, encoder.model.identity.piece_bytes),
             None => (Key::default(), PIECE_BYTES),
         };
-        let settings = model.and_options(&options).and_values(&given.unwrap_or_default());
+        let mut settings = model.and_options(&options).and_values(&given.unwrap_or_default());
+        if self.options.method.is_trained() {
+            settings = settings.and_values(&[FOLDING_VERSION]);
+        }
         // Where a method learns from the corpus, each pair's links depend on all of it.
         let piece_bytes = if self.options.must_train() { usize::MAX } else { piece_bytes };
         let (mut done, mut learned) = (0, None);

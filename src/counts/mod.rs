@@ -3,6 +3,7 @@
 mod corpus;
 mod names;
 mod pairs;
+mod raw_text;
 mod table;
 mod tokens;
 mod vocabulary;
@@ -10,6 +11,7 @@ mod vocabulary;
 pub use corpus::WordCorpus;
 pub use names::Names;
 pub use pairs::{CountedPair, Counts, PairCounts, link_counts};
+pub use raw_text::count_words;
 pub use table::{PairTable, TRAINING, UNKNOWN};
 pub use tokens::{Tokens, tokens_of};
 pub use vocabulary::{Vocabulary, Word, folded_form};

@@ -123,6 +123,13 @@ impl Counts {
         self.settled = self.pairs.len();
     }
 
+    /// Replaces each pair, given with its place, and adds up those that then have the same words.
+    pub fn rewritten(mut self, rewrite: impl Fn(usize, &CountedPair) -> CountedPair, pool: &Pool) -> Self {
+        self.pairs.iter_mut().enumerate().for_each(|(place, pair)| *pair = rewrite(place, pair));
+        self.finish(pool);
+        self
+    }
+
     /// Counts the first `pairs` sentence pairs, for the words that they link and those that are here already.
     /// `job` advances by twice their number.
     pub fn count(
@@ -204,11 +211,12 @@ impl Counts {
         &rest[..rest.partition_point(|pair| pair.words[0] == source)]
     }
 
+    pub fn place_of(&self, words: [u32; 2]) -> Option<usize> {
+        self.pairs.binary_search_by_key(&words, |pair| pair.words).ok()
+    }
+
     pub fn get(&self, words: [u32; 2]) -> PairCounts {
-        self.pairs
-            .binary_search_by_key(&words, |pair| pair.words)
-            .map(|place| self.pairs[place].counts)
-            .unwrap_or_default()
+        self.place_of(words).map(|place| self.pairs[place].counts).unwrap_or_default()
     }
 }
 

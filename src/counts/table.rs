@@ -6,7 +6,7 @@ use super::{WordCorpus, folded_form};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stop};
 use crate::stored::{Stored, damaged};
-use crate::text::Span;
+use crate::text::{Span, fold};
 
 /// The id of a word, or the slot of a pair, that the table lacks. Used as an index, it finds nothing.
 pub const UNKNOWN: u32 = u32::MAX;
@@ -126,11 +126,24 @@ impl PairTable {
     pub fn restore(stored: &Stored) -> Result<Self> {
         let [source, target] = WORD_ARRAYS.map(|name| {
             let text = String::from_utf8(stored.get(name)?).map_err(damaged)?;
-            let ids: HashMap<Box<str>, u32> = text.split_terminator('\n').map(Box::from).zip(0..).collect();
+            let ids = folded_anew(text.split_terminator('\n'));
             if ids.values().all(|&id| (id as usize) < ids.len()) { Ok(ids) } else { Err(damaged(name)) }
         });
         let (ids, pairs): (_, Vec<[u32; 2]>) = ([source?, target?], stored.get("pairs")?);
         let fits = |pair: &[u32; 2]| pair.iter().zip(&ids).all(|(&id, ids)| (id as usize) < ids.len());
         if pairs.iter().all(fits) { Self::new(ids, pairs, &Stop::default()) } else { Err(damaged("pairs")) }
     }
+}
+
+/// A file may hold words that were folded less thoroughly. Where two are one word now, the folded one stands for both.
+fn folded_anew<'a>(words: impl Iterator<Item = &'a str> + Clone) -> HashMap<Box<str>, u32> {
+    let mut ids: HashMap<Box<str>, u32> = words.clone().map(Box::from).zip(0..).collect();
+    for (word, id) in words.zip(0..) {
+        let folded = fold(word);
+        if !ids.contains_key(&*folded) {
+            ids.remove(word);
+            ids.insert(folded.into(), id);
+        }
+    }
+    ids
 }

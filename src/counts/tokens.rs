@@ -5,12 +5,12 @@ use foldhash::HashMap;
 use super::Names;
 use crate::error::Result;
 use crate::job::{Job, Pool, Stage};
-use crate::text::{Ragged, Words, fold, spelling, split_at_spaces};
+use crate::text::{Ragged, Words, lower_case, spelling, split_at_spaces};
 
 /// Lines in one task.
 const CHUNK: usize = 2048;
 
-/// Raw text is split by Unicode's rules and folded. Tokenised text is taken as it is.
+/// Raw text is split by Unicode's rules and put in lower case. Tokenised text is taken as it is.
 pub fn tokens_of(line: &str, is_tokenised: bool) -> Vec<String> {
     written(line, is_tokenised).into_iter().map(|word| key(word, is_tokenised)).collect()
 }
@@ -21,7 +21,7 @@ fn written(line: &str, is_tokenised: bool) -> Vec<&str> {
 }
 
 fn key(written: &str, is_tokenised: bool) -> String {
-    if is_tokenised { written.into() } else { fold(written) }
+    if is_tokenised { written.into() } else { lower_case(written) }
 }
 
 #[derive(Default)]

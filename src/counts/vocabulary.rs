@@ -1,9 +1,12 @@
-//! One language's words, told apart by neither case nor Unicode composition.
+//! One language's words, each with its spellings.
 
 use super::Names;
 use crate::error::Result;
 use crate::storage::{Array, Key, Keyed, Memory};
-use crate::text::{fold, spelling, without_edge_punctuation};
+use crate::text::{fold, is_lexical, spelling, without_edge_punctuation};
+
+/// Anything longer is a key, an address or run-on text.
+const LONGEST_WORD_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
@@ -18,6 +21,11 @@ impl<'a> Word<'a> {
 
     pub fn frequency(self) -> u64 {
         self.vocabulary.words[self.id as usize].count
+    }
+
+    /// Whether it can stand in a lexicon.
+    pub fn can_be_listed(self) -> bool {
+        self.folded().len() <= LONGEST_WORD_BYTES && is_lexical(self.folded())
     }
 
     /// Of equally common spellings the last in byte order, which is the one in lower case.
@@ -57,12 +65,16 @@ impl Vocabulary {
 
     /// Counts one occurrence and returns the word's id.
     pub fn add(&mut self, written: &str) -> Result<u32> {
+        self.add_times(written, 1)
+    }
+
+    pub fn add_times(&mut self, written: &str, count: u64) -> Result<u32> {
         let form = self.written.add(written)? as usize;
         if form == self.written_spellings.len() {
             let spelling = self.learn(without_edge_punctuation(&spelling(written)))?;
             self.written_spellings.push(spelling)?;
         }
-        Ok(self.count(self.written_spellings[form], 1))
+        Ok(self.count(self.written_spellings[form], count))
     }
 
     /// The same for one of another vocabulary's `spellings`.
@@ -103,6 +115,17 @@ impl Vocabulary {
 
     pub fn id(&self, folded: &str) -> Option<u32> {
         self.folded.id(folded)
+    }
+
+    /// The word that stands in a sentence like this.
+    pub fn find(&self, written: &str) -> Option<Word<'_>> {
+        let known = self.spelled.id(written).map(|spelling| self.spellings[spelling as usize].other);
+        known.or_else(|| self.id(&folded_form(written))).map(|id| self.word(id))
+    }
+
+    /// The occurrences of all words.
+    pub fn total(&self) -> u64 {
+        self.words.iter().map(|word| word.count).sum()
     }
 
     pub fn word(&self, id: u32) -> Word<'_> {

@@ -85,6 +85,10 @@ impl Neighbours {
         });
     }
 
+    pub fn row(&self, row: usize) -> &[Neighbour] {
+        &self.lists[row * self.k..][..self.k]
+    }
+
     pub fn row_mut(&mut self, row: usize) -> &mut [Neighbour] {
         &mut self.lists[row * self.k..][..self.k]
     }

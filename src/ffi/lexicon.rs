@@ -14,7 +14,7 @@ use super::status::{bli_error, bli_status, guard, guard_quietly};
 use crate::error::Result;
 use crate::induce::{Induced, LinkedBitext, induce, lexicon_from_bitext};
 use crate::lexicon::{Entry, Filter, Lexicon};
-use crate::text::{Sentences, fold};
+use crate::text::{Sentences, Texts, ambiguous_capitals, fold};
 
 /// Word translations. An induced one has frequent sources first, and each source's best target first.
 pub struct bli_lexicon {
@@ -22,6 +22,7 @@ pub struct bli_lexicon {
     pub(super) filter: Option<Arc<Filter>>,
     pub(super) generated: [Sentences; 2],
     sentence_pairs: usize,
+    notes: Sentences,
     words: [Sentences; 2],
     scores: Vec<f32>,
     counts: Vec<u64>,
@@ -30,7 +31,10 @@ pub struct bli_lexicon {
 }
 
 impl bli_lexicon {
-    pub(super) fn new(Induced { lexicon, filter, pairs, generated, .. }: Induced) -> Result<Self> {
+    pub(super) fn new(induced: Induced) -> Result<Self> {
+        let mut notes = Sentences::default();
+        induced.notes().iter().try_for_each(|note| notes.push(note))?;
+        let Induced { lexicon, filter, pairs, generated, .. } = induced;
         let mut words: [Sentences; 2] = Default::default();
         for entry in &lexicon.entries {
             words[0].push(&entry.source)?;
@@ -42,6 +46,7 @@ impl bli_lexicon {
             filter,
             generated,
             sentence_pairs: pairs,
+            notes,
             words,
             scores,
             counts,
@@ -52,10 +57,15 @@ impl bli_lexicon {
     fn entries_of(&self, word: &str) -> &[usize] {
         let index = self.index.get_or_init(|| {
             let mut index: HashMap<String, Vec<usize>> = HashMap::default();
-            self.words[0]
-                .iter()
-                .enumerate()
-                .for_each(|(entry, source)| index.entry(fold(source)).or_default().push(entry));
+            for (entry, source) in self.words[0].iter().enumerate() {
+                index.entry(fold(source)).or_default().push(entry);
+            }
+            for folded in self.words[0].iter().map(fold) {
+                for capitals in ambiguous_capitals(&folded) {
+                    let entries = index[&folded].clone();
+                    index.entry(fold(&capitals)).or_insert(entries);
+                }
+            }
             index
         });
         index.get(&fold(word)).map_or(&[], Vec::as_slice)
@@ -63,7 +73,7 @@ impl bli_lexicon {
 }
 
 /// The main job: a lexicon from two monolingual corpora of raw sentences or paragraphs, by the options' `method`.
-/// If that only mines, the lexicon is empty where the corpora share no translations.
+/// Words that no sentence pair links are translated by the model's word vectors; bli_lexicon_notes says if they are not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_induce(
     model: *const bli_model,
@@ -176,7 +186,7 @@ pub unsafe extern "C" fn bli_lexicon_new(
     unsafe { guard(error, || create(out, make)) }
 }
 
-/// Gives the indices of a source word's entries, in the lexicon's order, ignoring case and Unicode composition. An
+/// Gives the indices of a source word's entries, in the lexicon's order, ignoring case and variants of spelling. An
 /// unknown word has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_lexicon_lookup(
@@ -209,6 +219,24 @@ pub unsafe extern "C" fn bli_lexicon_entries(
         give_array(scores, &lexicon.scores);
         give_array(link_counts, &lexicon.counts);
         give(sentence_pairs, lexicon.sentence_pairs);
+        Ok(())
+    })
+}
+
+/// Gives what a user should know of how the lexicon was made, as a batch of `count` lines of text: the lines that were
+/// left out of the corpora, and why it has only linked words.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_lexicon_notes(
+    lexicon: *const bli_lexicon,
+    count: *mut usize,
+    utf8: *mut *const c_char,
+    offsets: *mut *const usize,
+) -> bli_status {
+    guard_quietly(|| unsafe {
+        let notes = &handle(lexicon, "lexicon")?.notes;
+        give(count, notes.count());
+        give_array(utf8.cast(), notes.bytes().values());
+        give_array(offsets, notes.bytes().offsets());
         Ok(())
     })
 }

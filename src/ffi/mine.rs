@@ -24,8 +24,8 @@ impl From<Mined> for bli_pairs {
     }
 }
 
-/// Finds the sentences of two corpora that translate each other. Blank sentences are left out, and of repeated ones a
-/// pair names the first.
+/// Finds the sentences of two corpora that translate each other. Of repeated ones a pair names the first. Left out are
+/// blank sentences, those that stand in both corpora, and those in the other corpus's language.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_mine(
     model: *const bli_model,

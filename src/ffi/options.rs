@@ -14,8 +14,9 @@ use crate::error::{Error, Result};
 use crate::induce::{GenerateOptions, InduceOptions, Preset, Route, VectorOptions};
 use crate::job::Pool;
 use crate::lexicon::{LexiconOptions, Tables};
-use crate::mine::{IndexOptions, MineOptions, Retrieval};
+use crate::mine::{MineOptions, Retrieval};
 use crate::model::{Engine, Search};
+use crate::search::IndexOptions;
 use crate::vectors::JointMethod;
 
 /// The defaults of the other options.
@@ -129,11 +130,11 @@ pub struct bli_options {
 
     /// Lexicons: the most translations of a word.
     pub top: u32,
-    /// The fewest links of an entry.
+    /// The fewest links of an entry. 1 leaves out what only word retrieval found.
     pub min_count: u32,
     /// Nonzero to use `min_score`.
     pub has_min_score: u32,
-    /// From 0 to 1: the least score of an entry. The default is 0.15 for a word's best and 0.4 for its others.
+    /// From 0 to 1: the least score of an entry. The default is 0.2 for a word's best and 0.3 for its others.
     pub min_score: f32,
 
     pub preset: bli_preset,
@@ -174,6 +175,9 @@ pub struct bli_options {
     pub index: *const c_char,
     /// Such as "nprobe=16".
     pub index_parameters: *const c_char,
+
+    /// Word retrieval in bli_model_induce: the commonest words of each corpus that take part. The default is 100,000.
+    pub max_vocabulary: u64,
 }
 
 // SAFETY: all zeros is numbers and null pointers.
@@ -194,6 +198,7 @@ pub(super) unsafe fn read(options: *const bli_options) -> Result<InduceOptions> 
         max_words: given.max_words as usize,
         examples: given.examples as usize,
         tables: if given.keep_tables == 0 { Tables::No } else { Tables::BesideEntries },
+        max_vocabulary: (given.max_vocabulary != 0).then(|| given.max_vocabulary.try_into().unwrap_or(usize::MAX)),
         ..preset.lexicon
     };
     let align =

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::sync::OnceLock;
 
 use super::align::{bli_side, bli_words, pairs};
-use super::arguments::{array, choice, create, free, give, give_array, handle, texts};
+use super::arguments::{array, buffer, choice, create, free, give, give_array, handle, texts};
 use super::call::{bli_call_options, job};
 use super::files::bli_text;
 use super::lexicon::bli_lexicon;
@@ -15,14 +15,14 @@ use super::status::{bli_error, bli_status, guard, guard_quietly};
 use crate::error::Result;
 use crate::job::Pool;
 use crate::mine::sentence_key;
-use crate::parts::{self, Part};
+use crate::parts::{self, CorpusParts, Part};
 use crate::stored::Stored;
 use crate::text::Sentences;
 use crate::text::paragraphs::{has_paragraphs, sentences_of};
 
-/// One share of a stage's result: a block's vectors or neighbours, a shard's links, or counts. Its bytes carry a format
-/// version and a checksum, and can go to another machine. With the same model, options and kind of device throughout,
-/// any division into blocks and shards gives the lexicon of bli_model_induce.
+/// One share of a stage's result: a block's words, states, vectors or neighbours, a shard's links, or counts. Its bytes
+/// carry a format version and a checksum, and can go to another machine. With the same model, options and kind of device
+/// throughout, any division into blocks and shards gives the lexicon of bli_model_induce.
 pub struct bli_part {
     part: Part,
     bytes: OnceLock<Result<Vec<u8>>>,
@@ -86,7 +86,8 @@ pub unsafe extern "C" fn bli_text_has_paragraphs(
 }
 
 /// The sentences that bli_model_induce finds in these lines, without blank ones, as the side BLI_SOURCE, and each one's
-/// key as BLI_TARGET. Of sentences with the same key it keeps the first. Those, in order, are their side's rows.
+/// key as BLI_TARGET. Of sentences with the same key it keeps the first. Those of them that pass bli_part_screen are,
+/// in order, their side's rows.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_text_sentences(
     utf8: *const c_char,
@@ -106,6 +107,75 @@ pub unsafe extern "C" fn bli_text_sentences(
         Ok(bli_text::of(vec![sentences, keys]))
     };
     unsafe { guard(error, || create(out, split)) }
+}
+
+/// Counts the words of a block of one side's sentences. Merge the parts of all blocks of both sides.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_text_words_part(
+    utf8: *const c_char,
+    offsets: *const usize,
+    count: usize,
+    side: bli_side,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    out: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let (rows, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
+        with_engine(std::ptr::null(), options, |engine, _| parts::count_words(&rows, side, engine.pool(), &job(call)?))
+            .map(Into::into)
+    };
+    unsafe { guard(error, || create(out, run)) }
+}
+
+/// Writes 1 to `stays` for each of a side's distinct sentences that is a row, and 0 for one that bli_model_induce leaves
+/// out. `words` is the merged count of all distinct sentences of both sides, and `in_both` is nonzero for each sentence
+/// whose key the other side has too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_part_screen(
+    words: *const bli_part,
+    utf8: *const c_char,
+    offsets: *const usize,
+    count: usize,
+    side: bli_side,
+    in_both: *const u8,
+    call: *const bli_call_options,
+    stays: *mut u8,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let (sentences, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
+        let in_both = Vec::from_iter(array(in_both, count, "in_both")?.iter().map(|&flag| flag != 0));
+        let out = buffer(stays, count, "stays")?;
+        let verdicts = parts::screen(&handle(words, "words")?.part, &sentences, side, &in_both, &job(call)?)?;
+        out.iter_mut().zip(verdicts).for_each(|(out, stays)| *out = stays.into());
+        Ok(())
+    };
+    unsafe { guard(error, run) }
+}
+
+/// The states in context of the words in a block of one side's rows. `words` is the merged count of all rows of both
+/// sides. Merge the parts of all blocks of both sides.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_model_states_part(
+    model: *const bli_model,
+    words: *const bli_part,
+    utf8: *const c_char,
+    offsets: *const usize,
+    count: usize,
+    side: bli_side,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    out: *mut *mut bli_part,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let (rows, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
+        let (model, words) = (&handle(model, "model")?.model, &handle(words, "words")?.part);
+        parts::states(model, words, &rows, side, &options::read(options)?.lexicon, &job(call)?).map(Into::into)
+    };
+    unsafe { guard(error, || create(out, run)) }
 }
 
 /// The f16 vectors of a block: at least one row of a side, from `first_row` on.
@@ -153,7 +223,7 @@ pub unsafe extern "C" fn bli_model_search_parts(
     }
 }
 
-/// Merges neighbours of one block, or counts of one round, in any order and grouping.
+/// Merges neighbours of one block, counts of one round, words, or states, in any order and grouping.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_parts_merge(
     parts: *const *const bli_part,
@@ -232,7 +302,8 @@ pub unsafe extern "C" fn bli_part_count(
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The lexicon, from the merge of all shards' second counts. It can have no terms, examples or lexical tables.
+/// The lexicon of bli_model_lexicon, from the merge of all shards' second counts. It can have no terms, examples or
+/// lexical tables.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_lexicon_from_part(
     model: *const bli_model,
@@ -245,7 +316,30 @@ pub unsafe extern "C" fn bli_model_lexicon_from_part(
     let run = || unsafe {
         let counts = &handle(counts, "counts")?.part;
         bli_lexicon::new(with_engine(model, options, |engine, options| {
-            parts::lexicon(engine, counts, &options.lexicon, &job(call)?)
+            parts::lexicon(engine, Some(counts), None, &options.lexicon, &job(call)?)
+        })?)
+    };
+    unsafe { guard(error, || create(out, run)) }
+}
+
+/// The lexicon of bli_model_induce: the same, with word retrieval from the merged words and states of all rows.
+/// `counts` is NULL if no pairs were mined.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_model_induce_from_parts(
+    model: *const bli_model,
+    counts: *const bli_part,
+    words: *const bli_part,
+    states: *const bli_part,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    out: *mut *mut bli_lexicon,
+    error: *mut *mut bli_error,
+) -> bli_status {
+    let run = || unsafe {
+        let corpora = CorpusParts { words: &handle(words, "words")?.part, states: &handle(states, "states")?.part };
+        let counts = counts.as_ref().map(|counts| &counts.part);
+        bli_lexicon::new(with_engine(model, options, |engine, options| {
+            parts::lexicon(engine, counts, Some(corpora), &options.lexicon, &job(call)?)
         })?)
     };
     unsafe { guard(error, || create(out, run)) }

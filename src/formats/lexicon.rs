@@ -10,7 +10,8 @@ use super::sheet::{self, Row, Sheet, as_cell, number};
 use super::source::extension;
 use super::{report, tbx};
 use crate::error::{Error, Result};
-use crate::lexicon::{Entry, Lexicon};
+use crate::lexicon::{Entry, Lexicon, NETWORKS};
+use crate::text::{fold, lower_case_in};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -72,7 +73,8 @@ pub fn write(
             writeln!(out, "{}\t{}\t{score:.4}\t{count}", as_column(source), as_column(target))
         }),
         LexiconFormat::Muse => {
-            let words = entries.map(|entry| [&entry.source, &entry.target].map(|word| as_column(word).to_lowercase()));
+            let lower_case = |word: &str, side: usize| lower_case_in(&as_column(word), languages[side].as_deref());
+            let words = entries.map(|entry| [lower_case(&entry.source, 0), lower_case(&entry.target, 1)]);
             let separator = if words.clone().flatten().any(|word| word.contains(' ')) { "\t" } else { " " };
             words.into_iter().try_for_each(|words| writeln!(out, "{}", words.join(separator)))
         }
@@ -111,13 +113,18 @@ fn as_json(entry: &Entry, lexicon: &Lexicon) -> serde_json::Value {
         let [source_span, target_span] = example.spans.map(|span| [span.start, span.end]);
         json!({"source": source, "target": target, "source_bytes": source_span, "target_bytes": target_span})
     });
+    let score_inputs = features.inputs.map(|inputs| {
+        let (network, names) = NETWORKS[inputs.network()];
+        let values = names.iter().zip(inputs.values()).map(|(name, &value)| json!([name, rounded(value)]));
+        json!({"network": network, "values": Vec::from_iter(values)})
+    });
     json!({
         "source": entry.source, "target": entry.target, "score": rounded(entry.score), "count": entry.count,
         "features": {
             "source_count": features.frequencies[0], "target_count": features.frequencies[1],
             "one_to_one": features.one_to_one, "together": features.together,
             "cosine": features.cosine.map(rounded), "spelling": features.spelling.map(rounded),
-            "copy": crate::text::fold(&entry.source) == crate::text::fold(&entry.target),
+            "copy": fold(&entry.source) == fold(&entry.target), "score_inputs": score_inputs,
         },
         "examples": Vec::from_iter(examples),
     })

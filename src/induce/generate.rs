@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::counts::Names;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::{Direction, Search, Translator};
@@ -30,22 +29,16 @@ impl GenerateOptions {
     }
 }
 
-/// The two sides of the pairs. Repeated lines are translated once. A translation that ran into its limit, as one that
+/// The two sides of the pairs. A translation that ran into its limit, as one that
 /// repeats itself does, is left out.
-pub fn generate(lines: [&dyn Texts; 2], options: &GenerateOptions, job: &Job) -> Result<[Sentences; 2]> {
+pub fn generate(rows: [&dyn Texts; 2], options: &GenerateOptions, job: &Job) -> Result<[Sentences; 2]> {
     let ((translator, directions), mut sides) = (options.directions()?, [job.memory(); 2].map(Sentences::new));
     for (side, direction) in directions.iter().enumerate() {
         let Ok(direction) = direction else { continue };
-        let mut distinct = Names::new(job.memory());
-        lines[side]
-            .iter()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .try_for_each(|line| distinct.add(line).map(drop))?;
-        let mut originals = distinct.iter();
+        let mut originals = rows[side].iter().map(str::trim);
         translator.translate(
-            distinct.iter().map(Ok),
-            distinct.iter().len(),
+            originals.clone().map(Ok),
+            rows[side].count(),
             (direction, &options.search),
             job,
             |translation| match originals.next() {

@@ -4,22 +4,21 @@ use super::Induced;
 use crate::align::{Alignment, check_word_count};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
-use crate::lexicon::{Aligned, LexiconOptions};
+use crate::lexicon::{Bitext, CorpusWords, LexiconOptions};
 use crate::model::Engine;
 use crate::storage::Memory;
-use crate::text::{Link, Pair, texts};
+use crate::text::{Link, Pair};
 
 /// Sentence pairs and their links.
 pub struct LinkedBitext {
-    pub(crate) aligned: Aligned,
-    quotes_text: bool,
+    pub(crate) bitext: Bitext,
     skipped_pairs: usize,
 }
 
 impl LinkedBitext {
     /// Keeps what a lexicon with these options needs.
     pub fn new(options: &LexiconOptions, memory: &Memory) -> Self {
-        Self { aligned: Aligned::new(memory), quotes_text: options.quotes_text(), skipped_pairs: 0 }
+        Self { bitext: Bitext::new(options, memory), skipped_pairs: 0 }
     }
 
     /// Takes links from any aligner. A score that is not within (0, 1] counts as 1.
@@ -41,15 +40,12 @@ impl LinkedBitext {
 
     /// Says that the pairs so far were mined, and that those to come are generated.
     pub(super) fn end_mined(&mut self) {
-        self.aligned.mined_pairs = Some(self.aligned.corpus.len());
+        self.bitext.mined_pairs = Some(self.bitext.words.corpus.len());
     }
 
     pub(crate) fn push_or_skip(&mut self, pair: &Pair, alignment: Result<Alignment>) -> Result<()> {
         match alignment {
-            Ok(Alignment { words, links, .. }) => {
-                self.quotes_text.then(|| self.aligned.written.push(texts(pair), &words)).transpose()?;
-                self.aligned.corpus.push(texts(pair), &words).and(self.aligned.links.push(&links))
-            }
+            Ok(alignment) => self.bitext.push(pair, alignment),
             Err(error) if error.kind() == ErrorKind::Limit => {
                 self.skipped_pairs += 1;
                 Ok(())
@@ -59,11 +55,22 @@ impl LinkedBitext {
     }
 
     pub fn lexicon(&self, options: &LexiconOptions, engine: Engine, job: &Job) -> Result<Induced> {
-        let (lexicon, filter) = self.aligned.lexicon(options, engine, job)?;
+        self.lexicon_with(None, options, engine, job)
+    }
+
+    /// The same with the words of the monolingual corpora, for retrieval.
+    pub(super) fn lexicon_with(
+        &self,
+        corpora: Option<&[CorpusWords; 2]>,
+        options: &LexiconOptions,
+        engine: Engine,
+        job: &Job,
+    ) -> Result<Induced> {
+        let (lexicon, filter) = self.bitext.lexicon(corpora, options, engine, job)?;
         Ok(Induced {
             lexicon,
             filter,
-            pairs: self.aligned.corpus.len(),
+            pairs: self.bitext.words.corpus.len(),
             skipped_pairs: self.skipped_pairs,
             ..Induced::default()
         })

@@ -2,19 +2,21 @@
 
 mod generate;
 mod linked;
+mod retrieve;
 mod vectors;
 
 use std::sync::Arc;
 
 pub use generate::GenerateOptions;
 pub use linked::LinkedBitext;
+use retrieve::Retrieving;
 pub use vectors::VectorOptions;
 
 use crate::align::{AlignOptions, Aligner, Method, TrainedAligner};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::lexicon::{Filter, Lexicon, LexiconOptions, MiningScores, Ranking};
-use crate::mine::{MineOptions, Mined, mine};
+use crate::lexicon::{CorpusWords, Filter, Lexicon, LexiconOptions, MiningScores, Ranking};
+use crate::mine::{LeftOut, MineOptions, Mined, Screened, mine_screened};
 use crate::model::Engine;
 use crate::text::paragraphs::{Split, has_paragraphs};
 use crate::text::{Pair, Sentence, Sentences, Texts, Words};
@@ -92,11 +94,19 @@ pub struct Induced {
     pub skipped_pairs: usize,
     /// Distinct lines that were longer than the model's limit for a sentence's vector.
     pub cut_lines: usize,
+    pub left_out: LeftOut,
     /// The two sides of the pairs that were made by translating.
     pub generated: [Sentences; 2],
     /// What was trained on the way.
     pub aligner: Option<Arc<TrainedAligner>>,
     pub filter: Option<Arc<Filter>>,
+}
+
+impl Induced {
+    /// What the user should know of how the lexicon came about, a line each.
+    pub fn notes(&self) -> Vec<String> {
+        self.left_out.note().into_iter().chain(self.lexicon.distrust.map(|distrust| distrust.note().into())).collect()
+    }
 }
 
 /// The main job: a lexicon from two monolingual corpora of raw text, a sentence or paragraph to a line.
@@ -113,26 +123,43 @@ pub fn induce(engine: Engine, lines: [&dyn Texts; 2], options: &InduceOptions, j
     if options.route.trains_vectors() {
         return vectors::induce(engine.device()?, lines, options, job);
     }
-    let found =
-        if options.route.mines() { mine(engine.model()?, lines, &options.mine, job)? } else { Mined::default() };
-    let generated = if options.route.translates() {
-        generate::generate(lines, &options.generate, job)?
-    } else {
-        Default::default()
+    if options.route.mines() {
+        options.mine.check_for(engine.model()?.dimension())?;
+    }
+    let mut corpora = Screened::of(lines, !options.mine.has_automatic_cut(), engine.pool(), job)?;
+    let mut retrieving = match (engine.model(), options.lexicon.retrieved_words()) {
+        (Ok(model), Some(most)) => Some(Retrieving::prepare(model, &mut corpora, most, job)?),
+        _ => None,
     };
+    let found = match (&mut retrieving, options.route.mines()) {
+        (Some(retrieving), true) => retrieving.mine(engine.model()?, &corpora, &options.mine, job)?,
+        (None, true) => mine_screened(engine.model()?, &corpora, [None, None], &options.mine, job)?,
+        (Some(retrieving), false) => retrieving.encode(engine.model()?, &corpora, job).map(|()| Mined::default())?,
+        (None, false) => Mined::default(),
+    };
+    let rows = corpora.sides.each_ref().map(|rows| rows as &dyn Texts);
+    let generated =
+        if options.route.translates() { generate::generate(rows, &options.generate, job)? } else { Default::default() };
 
     let mined = found.pairs.iter().map(|pair| [lines[0].get(pair.source), lines[1].get(pair.target)]);
     let made = generated[0].iter().zip(generated[1].iter()).map(Into::into);
-    let (total, border) = (mined.len() + made.len(), (options.route == Route::Both).then_some(mined.len()));
+    let sources = Sources {
+        total: mined.len() + made.len(),
+        mined_pairs: (options.route == Route::Both).then_some(mined.len()),
+        corpora: retrieving.as_ref().map(|retrieving| &retrieving.words),
+    };
     let pairs = mined.chain(made).map(|pair| Ok(pair.map(|text| Sentence::new(text, Words::Raw))));
-    let mut induced = align_and_rank(engine, pairs, (total, border), options, job)?;
+    let mut induced = align_and_rank(engine, pairs, sources, options, job)?;
     induced.lexicon.mining = histogram(&found);
-    Ok(Induced { cut_lines: found.cut_lines, generated, ..induced })
+    if let Some(retrieving) = retrieving.filter(|_| options.lexicon.examples > 0) {
+        retrieving.add_examples(&mut induced.lexicon, &corpora, job)?;
+    }
+    Ok(Induced { cut_lines: found.cut_lines, left_out: corpora.left_out, generated, ..induced })
 }
 
-fn histogram(Mined { pairs, left_out, .. }: &Mined) -> Option<MiningScores> {
+fn histogram(Mined { pairs, below_cut, .. }: &Mined) -> Option<MiningScores> {
     const BINS: usize = 60;
-    let scores = || pairs.iter().map(|pair| pair.score).chain(left_out.iter().copied());
+    let scores = || pairs.iter().map(|pair| pair.score).chain(below_cut.iter().copied());
     let (high, low, mut counts) = (scores().next()?, scores().next_back()?, vec![0; BINS]);
     scores().for_each(|score| counts[(((score - low) / (high - low) * BINS as f32) as usize).min(BINS - 1)] += 1);
     Some(MiningScores { low, high, counts, cut: pairs.last().map(|pair| pair.score), kept: pairs.len() })
@@ -146,25 +173,33 @@ pub fn lexicon_from_bitext<'a>(
     options: &InduceOptions,
     job: &Job,
 ) -> Result<Induced> {
-    align_and_rank(engine, pairs, (total, None), options, job)
+    align_and_rank(engine, pairs, Sources { total, mined_pairs: None, corpora: None }, options, job)
 }
 
-/// `border` is the number of mined pairs, where generated ones follow.
+/// What is known of the sentence pairs ahead of aligning them.
+struct Sources<'a> {
+    /// Their number, or zero.
+    total: usize,
+    /// The number of mined ones, where generated ones follow.
+    mined_pairs: Option<usize>,
+    corpora: Option<&'a [CorpusWords; 2]>,
+}
+
 fn align_and_rank<'a>(
     engine: Engine,
     pairs: impl Iterator<Item = Result<Pair<'a>>>,
-    (total, border): (usize, Option<usize>),
+    Sources { total, mined_pairs, corpora }: Sources,
     options: &InduceOptions,
     job: &Job,
 ) -> Result<Induced> {
     options.lexicon.check(engine)?;
     let (mut linked, mut done) = (LinkedBitext::new(&options.lexicon, job.memory()), 0);
     let aligner = Aligner::new(engine, &options.align)?.align(pairs, total, job, |pair, alignment| {
-        if border == Some(done) {
+        if mined_pairs == Some(done) {
             linked.end_mined();
         }
         done += 1;
         linked.push_or_skip(&pair, alignment)
     })?;
-    Ok(Induced { aligner, ..linked.lexicon(&options.lexicon, engine, job)? })
+    Ok(Induced { aligner, ..linked.lexicon_with(corpora, &options.lexicon, engine, job)? })
 }

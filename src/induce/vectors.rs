@@ -91,6 +91,11 @@ pub fn induce(device: &Device, lines: [&dyn Texts; 2], all: &InduceOptions, job:
             "map and joint count no links, so they have no filter, terms, least count or lexical tables",
         ));
     }
+    if ranking.max_vocabulary.is_some() {
+        return Err(Error::argument(
+            "map and joint do not retrieve with a model, so they have no limit on that vocabulary",
+        ));
+    }
     options.train.check()?;
     let tokens = |side: usize| Tokens::of(&Vec::from_iter(lines[side].iter()), false, pool, job);
     let corpora = [tokens(0)?, tokens(1)?];

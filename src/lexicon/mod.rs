@@ -1,22 +1,35 @@
 //! Ranked word translations.
 
 mod aligned;
+mod bitext;
 mod candidates;
-mod evidence;
+mod corpus_words;
 mod examples;
 mod filter;
+mod inputs;
+mod link_odds;
+mod pieces;
 mod rank;
+mod retrieval;
+mod score;
 mod similarity;
 mod tables;
 mod terms;
+mod words;
 mod written;
 
 use std::sync::Arc;
 
 pub use aligned::Aligned;
+pub use bitext::Bitext;
+pub use corpus_words::CorpusWords;
+pub(crate) use corpus_words::{Sample, add_states};
+pub(crate) use examples::{Occurrences, quote_apart};
 pub use filter::Filter;
+pub use inputs::{Inputs, NETWORKS};
 use rank::Cut;
-pub(crate) use rank::rank;
+pub(crate) use rank::{Evidence, Ranked, rank};
+pub use retrieval::Distrust;
 use serde::{Deserialize, Serialize};
 pub use tables::TableRow;
 pub use written::Written;
@@ -44,16 +57,19 @@ impl Entry {
 /// What an entry's score rests on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Features {
+    /// In the monolingual corpora, or else in the bitext.
     pub frequencies: [u64; 2],
     pub one_to_one: u64,
     pub together: u64,
     pub cosine: Option<f32>,
     pub spelling: Option<f32>,
+    /// Those of the default score.
+    pub inputs: Option<Inputs>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Example {
-    /// Indexes the lexicon's sentences.
+    /// Indexes the lexicon's sentences. Those of an entry without links do not translate each other.
     pub pair: usize,
     /// Where the entry's source and target stand.
     pub spans: [Span; 2],
@@ -79,13 +95,17 @@ pub struct Lexicon {
     /// p(target | source) and p(source | target), if they were asked for.
     pub tables: Option<[Vec<TableRow>; 2]>,
     pub mining: Option<MiningScores>,
+    /// Why it has only what the links support, though retrieval was tried.
+    pub distrust: Option<Distrust>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ranking {
-    /// Link weights in both directions, and the words' similarity in meaning and spelling.
+    /// The fitted score of links, similarity and retrieval, on whole words.
     #[default]
     Evidence,
+    /// The odds of the links alone, on which some saved filters were trained.
+    LinkOdds,
     /// Shi, Zettlemoyer and Wang 2021: the smoothed ratio, or with a seed their seven features.
     Paper,
 }
@@ -108,7 +128,11 @@ pub struct LexiconOptions {
     /// The most example sentences of an entry.
     pub examples: usize,
     pub tables: Tables,
+    /// The commonest words of each corpus that take part in retrieval. By default [`DEFAULT_VOCABULARY`].
+    pub max_vocabulary: Option<usize>,
 }
+
+pub const DEFAULT_VOCABULARY: usize = 100_000;
 
 /// Whether lexical tables are made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,6 +146,18 @@ pub enum Tables {
 impl LexiconOptions {
     pub fn needs_model(&self) -> bool {
         self.filter.as_ref().is_some_and(|filter| filter.uses_model())
+    }
+
+    /// A filter brings its own.
+    fn ranking(&self) -> Ranking {
+        self.filter.as_ref().map_or(self.ranking, |filter| filter.ranking())
+    }
+
+    /// How many words of each corpus take part in retrieval, if any do.
+    pub fn retrieved_words(&self) -> Option<usize> {
+        let is_blind = self.filter.as_ref().is_some_and(|filter| !filter.uses_model());
+        let retrieves = self.ranking() == Ranking::Evidence && self.tables != Tables::Only && !is_blind;
+        retrieves.then(|| self.max_vocabulary.unwrap_or(DEFAULT_VOCABULARY))
     }
 
     fn is_filtered(&self) -> bool {

@@ -3,13 +3,17 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::candidates::{self, Candidate, MinedCounts};
-use super::{Entry, Features, Filter, Lexicon, LexiconOptions, Ranking, evidence, similarity};
+use super::candidates::{Candidate, Gatherer, MinedCounts};
+use super::retrieval::{Distrust, Retrieval, retrievable};
+use super::score::Scoring;
+use super::similarity::{self, AloneVectors};
+use super::words::Words;
+use super::{CorpusWords, Entry, Features, Filter, Lexicon, LexiconOptions, Ranking, link_odds, pieces, score};
 use crate::counts::{Counts, Vocabulary};
 use crate::error::{Error, Result};
 use crate::job::{Job, Stage, Stop};
-use crate::model::Engine;
-use crate::storage::Memory;
+use crate::model::{Engine, Model};
+use crate::storage::{Array, Memory};
 
 /// λ of the smoothed ratio: a pair seen a few times cannot score as if it were certain.
 const SMOOTHING: f64 = 20.0;
@@ -23,62 +27,150 @@ pub(super) struct Cut {
     pub top: usize,
 }
 
-/// Also returns the filter, if one was trained.
+/// What a lexicon is drawn from.
+pub struct Evidence<'a> {
+    /// Of the bitext.
+    pub vocabularies: &'a [Vocabulary; 2],
+    pub counts: Counts,
+    pub mined: Option<MinedCounts>,
+    /// For retrieval.
+    pub corpora: Option<&'a [CorpusWords; 2]>,
+}
+
+pub struct Ranked {
+    pub lexicon: Lexicon,
+    /// If one was trained.
+    pub filter: Option<Arc<Filter>>,
+    pub(super) words: [Words; 2],
+}
+
 pub fn rank(
-    vocabularies: &[Vocabulary; 2],
-    (counts, mined): (Counts, Option<MinedCounts>),
+    Evidence { vocabularies, counts, mined, corpora }: Evidence,
     options: &LexiconOptions,
     engine: Engine,
     job: &Job,
-) -> Result<(Lexicon, Option<Arc<Filter>>)> {
-    let (ranking, memory) = (options.filter.as_ref().map_or(options.ranking, |filter| filter.ranking), job.memory());
-    if options.filter.as_ref().is_some_and(|filter| filter.joins_routes) && mined.is_none() {
+) -> Result<Ranked> {
+    let (ranking, pool, memory) = (options.ranking(), engine.pool(), job.memory());
+    if options.filter.as_ref().is_some_and(|filter| filter.joins_routes()) && mined.is_none() {
         return Err(Error::argument("the filter was trained on mined and generated pairs together, and needs both"));
     }
     job.begin(Stage::Rank, 0)?;
-    let mut candidates = engine.pool().watch(job, move |stop| {
-        let mut candidates = candidates::gather(vocabularies, &counts, (ranking, options.is_filtered()), memory, stop)?;
-        mined.iter().for_each(|mined| mined.add_to(&mut candidates, vocabularies));
-        Ok(candidates)
+    let (words, counts) = pool.watch(job, |stop| {
+        let (mut words, mut counts) = Words::of_both(vocabularies, counts, corpora, ranking, pool, memory)?;
+        if ranking == Ranking::Evidence {
+            counts = pieces::settle(&mut words, counts, pool, memory, stop)?;
+        }
+        Ok((words, counts))
     })?;
-    if candidates.is_empty() {
-        return Ok(Default::default());
+    let gatherer = Gatherer::new(&words, counts, ranking, memory)?;
+    let with_copies = ranking == Ranking::Paper && options.is_filtered();
+    let mut candidates = pool.watch(job, |stop| gatherer.linked(with_copies, memory, stop))?;
+    mined.iter().for_each(|mined| mined.add_to(&mut candidates, vocabularies));
+
+    // A filter that was trained without word vectors must not get any.
+    let is_blind = options.filter.as_ref().is_some_and(|filter| !filter.uses_model());
+    let model = engine.model().ok().filter(|_| !is_blind);
+    let mut distrust = None;
+    if ranking != Ranking::Paper || options.is_filtered() {
+        let vectors = match model {
+            Some(model) => Some(encode_words(&candidates, &words, corpora, ranking, model, job)?),
+            None => None,
+        };
+        similarity::measure(&mut candidates, vectors.as_ref(), pool, job)?;
+        link_odds::estimate(&mut candidates);
+        if let (Some(corpora), Some(vectors)) = (corpora, &vectors) {
+            distrust = retrieve(&mut candidates, &gatherer, &words, corpora, vectors, job)?;
+        }
     }
-    if ranking == Ranking::Evidence || options.is_filtered() {
-        // A filter that was trained without word vectors must not get any.
-        let blind = options.filter.as_ref().is_some_and(|filter| !filter.uses_model());
-        similarity::measure(
-            &mut candidates,
-            ranking,
-            if blind { Engine::Threads(engine.pool()) } else { engine },
-            job,
-        )?;
+    let scoring = Scoring { words: &words, has_vectors: model.is_some() };
+    let filter = match options.seed.as_ref().filter(|_| !candidates.is_empty()) {
+        Some(seed) => Some(Arc::new(Filter::train(&candidates, seed, &scoring, options, engine, job)?)),
+        None => None,
+    };
+    let entries = pool.watch(job, |stop| {
+        let cut = score_all(&mut candidates, filter.as_ref().or(options.filter.as_ref()), &scoring, options);
+        candidates.retain(|candidate| candidate.counts.linked >= options.min_count);
+        select(&mut candidates, cut, &scoring, ranking, memory, stop)
+    })?;
+    drop((candidates, gatherer));
+    Ok(Ranked { lexicon: Lexicon { entries, distrust, ..Lexicon::default() }, filter, words })
+}
+
+/// The words of the candidates, and those that retrieval needs.
+fn encode_words<'m>(
+    candidates: &[Candidate],
+    words: &[Words; 2],
+    corpora: Option<&[CorpusWords; 2]>,
+    ranking: Ranking,
+    model: &'m Model,
+    job: &Job,
+) -> Result<AloneVectors<'m>> {
+    let mut for_retrieval = Vec::new();
+    for (words, corpus) in words.iter().zip(corpora.into_iter().flatten()) {
+        for_retrieval.push(retrievable(words, corpus, job.memory())?);
     }
-    let mut cut = match ranking {
-        Ranking::Evidence => evidence::score(&mut candidates),
-        Ranking::Paper => {
+    let common = for_retrieval.iter().enumerate().flat_map(|(side, words)| words.iter().map(move |&word| (side, word)));
+    let linked = candidates.iter().flat_map(|candidate| candidate.words.into_iter().enumerate());
+    AloneVectors::encode(common.chain(linked), ranking, model, job)
+}
+
+/// Adds retrieval's evidence and its own candidates, or else says why not.
+fn retrieve<'a>(
+    candidates: &mut Array<Candidate<'a>>,
+    gatherer: &Gatherer<'a>,
+    words: &'a [Words; 2],
+    corpora: &[CorpusWords; 2],
+    vectors: &AloneVectors,
+    job: &Job,
+) -> Result<Option<Distrust>> {
+    let Some(retrieval) = Retrieval::search(words, corpora, vectors, job)? else { return Ok(None) };
+    if let Some(distrust) = retrieval.distrust() {
+        return Ok(Some(distrust));
+    }
+    let pool = vectors.model.device().pool();
+    job.begin(Stage::Rank, 0)?;
+    pool.watch(job, |stop| gatherer.add_retrieved(candidates, &retrieval, stop))?;
+    similarity::measure(candidates, Some(vectors), pool, job).map(|()| None)
+}
+
+fn score_all(
+    candidates: &mut [Candidate],
+    filter: Option<&Arc<Filter>>,
+    scoring: &Scoring,
+    options: &LexiconOptions,
+) -> Cut {
+    let is_paper = options.ranking() == Ranking::Paper;
+    let mut cut = match filter {
+        Some(filter) => filter.score(candidates, scoring),
+        None if is_paper => {
             for Candidate { counts, score, order, .. } in candidates.iter_mut() {
                 *order = counts.one_to_one as f64 / (counts.together as f64 + SMOOTHING);
                 *score = *order as f32;
             }
             Cut { first: 0.0, further: 0.0, top: 1 }
         }
+        None => {
+            score::score(candidates, &score::FITTED, scoring);
+            score::CUT
+        }
     };
-    let train =
-        |seed: &Arc<Lexicon>| Filter::train(&candidates, seed, ranking, options.random_seed, engine, job).map(Arc::new);
-    let trained = options.seed.as_ref().map(train).transpose()?;
-    if let Some(filter) = trained.as_ref().or(options.filter.as_ref()) {
-        cut = filter.score(&mut candidates, cut);
+    if !is_paper {
+        score::demote_copies(candidates);
     }
     if let Some(score) = options.min_score {
         (cut.first, cut.further) = (score, score);
     }
-    cut.top = options.top.unwrap_or(cut.top);
-    candidates.retain(|candidate| candidate.counts.linked >= options.min_count);
-    Ok((engine.pool().watch(job, |stop| select(&mut candidates, cut, memory, stop))?, trained))
+    Cut { top: options.top.unwrap_or(cut.top), ..cut }
 }
 
-fn select(candidates: &mut [Candidate], cut: Cut, memory: &Memory, stop: &Stop) -> Result<Lexicon> {
+fn select(
+    candidates: &mut [Candidate],
+    cut: Cut,
+    scoring: &Scoring,
+    ranking: Ranking,
+    memory: &Memory,
+    stop: &Stop,
+) -> Result<Vec<Entry>> {
     let kept = |targets: &[Candidate]| {
         let least = std::iter::once(cut.first).chain(std::iter::repeat(cut.further));
         targets.iter().zip(least).take_while(|(target, least)| target.score >= *least).take(cut.top).count()
@@ -93,22 +185,28 @@ fn select(candidates: &mut [Candidate], cut: Cut, memory: &Memory, stop: &Stop) 
     memory.charge(count * Entry::BYTES, &format!("a lexicon of {count} entries"))?;
     entries.try_reserve_exact(count)?;
     let chosen = candidates.chunk_by(Candidate::has_same_source).flat_map(|targets| &targets[..kept(targets)]);
-    entries.extend(chosen.map(
-        |&Candidate { words: [source, target], score, counts, frequencies, cosine, spelling, .. }| Entry {
-            source: source.commonest_spelling().into(),
-            target: target.commonest_spelling().into(),
-            score,
-            count: counts.linked,
-            features: Features {
-                frequencies,
-                one_to_one: counts.one_to_one,
-                together: counts.together,
-                cosine: Some(cosine).filter(|&cosine| cosine != 0.0),
-                spelling: Some(spelling),
-            },
-            examples: Vec::new(),
-        },
-    ));
+    entries.extend(chosen.map(|candidate| entry(candidate, scoring, ranking)));
     entries.sort_by_cached_key(|entry| Reverse(entry.features.frequencies[0]));
-    Ok(Lexicon { entries, ..Lexicon::default() })
+    Ok(entries)
+}
+
+fn entry(candidate: &Candidate, scoring: &Scoring, ranking: Ranking) -> Entry {
+    let &Candidate { words, score, counts, cosine, spelling, .. } = candidate;
+    let is_default = ranking == Ranking::Evidence;
+    let frequency = |side: usize| scoring.words[side].frequency(words[side].id);
+    Entry {
+        source: words[0].commonest_spelling().into(),
+        target: words[1].commonest_spelling().into(),
+        score,
+        count: counts.linked,
+        features: Features {
+            frequencies: if is_default { [0, 1].map(frequency) } else { candidate.frequencies },
+            one_to_one: counts.one_to_one,
+            together: counts.together,
+            cosine: Some(cosine).filter(|&cosine| cosine != 0.0),
+            spelling: Some(spelling),
+            inputs: is_default.then(|| scoring.inputs(candidate)),
+        },
+        examples: Vec::new(),
+    }
 }

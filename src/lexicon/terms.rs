@@ -13,7 +13,7 @@ use super::{Aligned, Entry, Example, Features, examples};
 use crate::error::Result;
 use crate::job::Stop;
 use crate::storage::{Array, Key};
-use crate::text::{Span, is_lexical, spelling};
+use crate::text::{Span, is_hyphen, is_lexical, spelling};
 
 pub const MOST_WORDS: usize = 8;
 /// The share of a term's occurrences that its translation must have, as the Dice coefficient of the two.
@@ -57,7 +57,7 @@ fn roles(bitext: &Aligned, side: usize) -> Result<Array<Role>> {
             && share > 0.0005
             && (ending < 0.35 || share > 0.002 && folded.len() <= 3);
         match folded {
-            "-" | "‐" | "‑" => Role::Hyphen,
+            _ if is_hyphen(folded) => Role::Hyphen,
             _ if !is_word[id] => Role::Break,
             _ if is_function => Role::Function,
             _ => Role::Content,

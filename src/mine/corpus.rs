@@ -8,11 +8,11 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::MineOptions;
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
-use crate::model::{Model, Readout, SentenceVectors};
+use crate::model::{Model, Readout, SentenceVectors, WordStates};
 use crate::storage::Array;
 use crate::text::{Texts, spelling};
 
-/// The row of a blank line.
+/// The row of a line that is blank or left out.
 const BLANK: u32 = u32::MAX;
 
 /// What repeated sentences share. That of a blank one is empty.
@@ -21,6 +21,10 @@ pub fn sentence_key(text: &str) -> Cow<'_, str> {
         Cow::Owned(changed) => changed.trim().to_owned().into(),
         plain => plain,
     }
+}
+
+pub(super) fn key_hash(text: &str) -> u128 {
+    xxh3_128(sentence_key(text).as_bytes())
 }
 
 /// Copies of a line would fill each other's neighbour lists, and push every ratio towards one.
@@ -42,11 +46,11 @@ impl<'a> Distinct<'a> {
             let (mut hashed, mut rows) =
                 (Array::filled(0, all.count(), memory)?, Array::filled(BLANK, all.count(), memory)?);
             hashed.par_iter_mut().enumerate().try_for_each(|(line, hashed)| {
-                *hashed = xxh3_128(sentence_key(all.get(line)).as_bytes()) << 32 | line as u128;
+                *hashed = key_hash(all.get(line)) << 32 | line as u128;
                 stop.check()
             })?;
             hashed.par_sort_unstable();
-            let blank = xxh3_128(b"") << 32 >> 32;
+            let blank = key_hash("") << 32 >> 32;
             for same in hashed.chunk_by(|a, b| a >> 32 == b >> 32).filter(|same| same[0] >> 32 != blank) {
                 same.iter().for_each(|&copy| rows[copy as u32 as usize] = same[0] as u32);
             }
@@ -67,6 +71,19 @@ impl<'a> Distinct<'a> {
 
     pub fn of_both(lines: [&'a dyn Texts; 2], pool: &Pool, job: &Job) -> Result<[Self; 2]> {
         Ok([Self::of(lines[0], pool, job)?, Self::of(lines[1], pool, job)?])
+    }
+
+    /// Leaves out the rows that do not stay, and numbers the others anew.
+    pub fn retain(&mut self, stays: &[bool]) -> Result<()> {
+        let (mut renumbered, mut kept) = (Array::filled(BLANK, stays.len(), self.lines.memory())?, 0);
+        for row in (0..stays.len()).filter(|&row| stays[row]) {
+            renumbered[row] = kept as u32;
+            self.lines[kept] = self.lines[row];
+            kept += 1;
+        }
+        self.lines.truncate(kept);
+        self.rows.iter_mut().filter(|row| **row != BLANK).for_each(|row| *row = renumbered[*row as usize]);
+        Ok(())
     }
 
     pub fn first_line(&self, row: usize) -> usize {
@@ -107,20 +124,27 @@ impl Texts for Distinct<'_> {
     }
 }
 
-/// Also returns the number of rows that the model's limit cut.
+/// Both sides' vectors, and the number of rows that the model's limit cut.
+pub struct EmbeddedSides {
+    pub vectors: [SentenceVectors; 2],
+    pub cut_lines: usize,
+}
+
+/// The same pass hands on the states of any words that are asked for.
 pub fn embed(
     model: &Model,
     [source, target]: &[Distinct; 2],
+    [source_states, target_states]: [Option<WordStates>; 2],
     options: &MineOptions,
     job: &Job,
-) -> Result<([SentenceVectors; 2], usize)> {
+) -> Result<EmbeddedSides> {
     // An index that will be refused is refused now, and not hours later.
     if let Some(index) = &options.index {
         model.charge(model.layers(), job)?;
         index.open([source.count(), target.count()], model.dimension(), job.memory())?;
     }
     job.begin(Stage::Embed, (source.count() + target.count()) as u64)?;
-    let (source, target) =
-        (model.encode_all(source, 0, Readout::Sentence, job)?, model.encode_all(target, 1, Readout::Sentence, job)?);
-    Ok(([source.vectors, target.vectors], source.cut + target.cut))
+    let source = model.encode_with_states(source, 0, Some(Readout::Sentence), source_states, job)?;
+    let target = model.encode_with_states(target, 1, Some(Readout::Sentence), target_states, job)?;
+    Ok(EmbeddedSides { vectors: [source.vectors, target.vectors], cut_lines: source.cut + target.cut })
 }

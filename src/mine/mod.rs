@@ -1,21 +1,21 @@
 //! Margin-based mining of sentence pairs (Artetxe and Schwenk 2019).
 
-mod approximate;
 mod corpus;
 mod cut;
-mod search;
+mod screen;
 
-pub use approximate::IndexOptions;
-use corpus::Distinct;
 pub(crate) use corpus::sentence_key;
+use corpus::{Distinct, EmbeddedSides};
 use rayon::prelude::*;
-pub(crate) use search::search;
+pub use screen::LeftOut;
+pub(crate) use screen::{Languages, Screened};
 
 use crate::device::{Device, MAX_NEIGHBOURS, Margin, Neighbour, Neighbours, cpu};
 use crate::error::{Error, Result};
 use crate::job::Job;
 pub use crate::model::SentenceVectors;
-use crate::model::{Engine, Model};
+use crate::model::{Engine, Model, WordStates};
+use crate::search::{IndexOptions, search};
 use crate::storage::{Array, Memory};
 use crate::text::Texts;
 
@@ -80,7 +80,7 @@ impl MineOptions {
         self.check().and(self.index.as_ref().map_or(Ok(()), |index| index.check(width)))
     }
 
-    fn has_automatic_cut(&self) -> bool {
+    pub(crate) fn has_automatic_cut(&self) -> bool {
         self.threshold.is_none() && self.share.is_none()
     }
 
@@ -127,7 +127,8 @@ pub struct Mined {
     /// Best first.
     pub pairs: Array<MinedPair>,
     /// The scores of the pairs below the cut, best first.
-    pub left_out: Array<f32>,
+    pub below_cut: Array<f32>,
+    pub left_out: LeftOut,
     /// Distinct lines that were longer than the model's limit.
     pub cut_lines: usize,
 }
@@ -141,12 +142,25 @@ impl Mined {
     }
 }
 
-/// Finds the lines of two corpora that translate each other. Blank and repeated lines are left out.
+/// Finds the lines of two corpora that translate each other. Blank and repeated lines take no part, nor do those that
+/// are [`LeftOut`].
 pub fn mine(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: &Job) -> Result<Mined> {
     options.check_for(model.dimension())?;
-    let sides = Distinct::of_both(lines, model.device().pool(), job)?;
-    let (vectors, cut_lines) = corpus::embed(model, &sides, options, job)?;
-    Ok(Mined { cut_lines, ..mine_vectors(model.device(), vectors.each_ref(), options, job)?.naming_lines(&sides) })
+    let corpora = Screened::of(lines, !options.has_automatic_cut(), model.device().pool(), job)?;
+    mine_screened(model, &corpora, [None, None], options, job)
+}
+
+/// The same pass hands on the states of any words that are asked for.
+pub(crate) fn mine_screened(
+    model: &Model,
+    corpora: &Screened,
+    states: [Option<WordStates>; 2],
+    options: &MineOptions,
+    job: &Job,
+) -> Result<Mined> {
+    let EmbeddedSides { vectors, cut_lines } = corpus::embed(model, &corpora.sides, states, options, job)?;
+    let mined = mine_vectors(model.device(), vectors.each_ref(), options, job)?;
+    Ok(Mined { cut_lines, left_out: corpora.left_out, ..mined.naming_lines(&corpora.sides) })
 }
 
 /// The same with blocks of ready-made vectors of this width, one for every line, in place of a model.
@@ -158,9 +172,10 @@ pub fn mine_ready_made(
     job: &Job,
 ) -> Result<Mined> {
     options.check_for(width)?;
-    let (pool, sides) = (device.pool(), Distinct::of_both(lines, device.pool(), job)?);
+    let pool = device.pool();
+    let Screened { sides, left_out, .. } = Screened::of(lines, true, pool, job)?;
     let vectors = [&sides[0].choose(source, width, pool, job)?, &sides[1].choose(target, width, pool, job)?];
-    Ok(mine_vectors(device, vectors, options, job)?.naming_lines(&sides))
+    Ok(Mined { left_out, ..mine_vectors(device, vectors, options, job)?.naming_lines(&sides) })
 }
 
 /// The same from sentence vectors, which the pairs index.
@@ -206,11 +221,11 @@ pub(crate) fn mine_neighbours(
     }
     if options.has_automatic_cut() {
         let decoys = if found.iter().all(|side| side.k > 1) { pairs_without(&pairs, 1)? } else { Array::default() };
-        kept = cut::pairs_to_keep(&pairs, decoys, found.each_ref().map(|side| side.rows().len()))?;
+        kept = cut::pairs_to_keep(&pairs, decoys, found)?;
     }
-    let left_out = Array::collect(pairs[kept..].iter().map(|pair| pair.score), job.memory())?;
+    let below_cut = Array::collect(pairs[kept..].iter().map(|pair| pair.score), job.memory())?;
     pairs.truncate(kept);
-    Ok(Mined { pairs, left_out, cut_lines: 0 })
+    Ok(Mined { pairs, below_cut, ..Mined::default() })
 }
 
 fn retrieve([forward, backward]: &[Array<Neighbour>; 2], retrieval: Retrieval) -> Result<Array<MinedPair>> {
@@ -252,7 +267,7 @@ pub fn score(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: 
         return Err(Error::input(format!("{} sources, but {} targets", lines[0].count(), lines[1].count())));
     }
     let sides = Distinct::of_both(lines, model.device().pool(), job)?;
-    let ([source, target], _) = corpus::embed(model, &sides, options, job)?;
+    let [source, target] = corpus::embed(model, &sides, [None, None], options, job)?.vectors;
     let neighbours = match options.margin {
         Margin::Absolute => None,
         _ => search(model.device(), [&source, &target], options.neighbours, options.index.as_ref(), job)?,

@@ -22,6 +22,43 @@ pub enum Readout {
     MeanState,
 }
 
+/// What a pass over a batch of sentences gives.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    /// A vector for each sentence. Without them, the pass ends at `word_layer`.
+    pub readout: Option<Readout>,
+    /// The rows of each word whose state is wanted.
+    pub words: &'a [Range<u32>],
+    pub word_layer: usize,
+}
+
+impl Wanted<'_> {
+    pub fn has_words_at(&self, layer: usize) -> bool {
+        layer == self.word_layer && !self.words.is_empty()
+    }
+
+    /// Leaves each word's mean state, at unit length, on the device.
+    pub fn gather_words<B: Backend>(
+        &self,
+        backend: &B,
+        lane: &mut B::Lane,
+        states: &B::Matrix,
+        words: &mut B::Matrix,
+    ) -> Result<()> {
+        backend.gather(lane, states, self.words, true, Part { index: 0, count: 1 }, words)
+    }
+
+    pub fn read_words<B: Backend>(&self, backend: &B, lane: &mut B::Lane, words: &B::Matrix) -> Result<Vec<f32>> {
+        if self.words.is_empty() { Ok(Vec::new()) } else { backend.read(lane, words) }
+    }
+}
+
+/// What was [`Wanted`], row-major.
+pub struct Output {
+    pub sentences: Vec<f32>,
+    pub words: Vec<f32>,
+}
+
 /// How the two sides of each pair are compared.
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -56,7 +93,7 @@ pub trait Network: Send + Sync {
     fn is_loaded(&self, layer: usize) -> bool;
     /// Gives a layer's weights to the device, unless that is done.
     fn load(&self, layer: usize) -> Result<()>;
-    fn embed(&self, batch: &Batch, readout: Readout, stop: &Stop) -> Result<Vec<f32>>;
+    fn embed(&self, batch: &Batch, wanted: Wanted, stop: &Stop) -> Result<Output>;
     fn compare(&self, batch: &PairBatch, comparison: &Comparison, stop: &Stop) -> Result<Vec<Compared>>;
 }
 
@@ -84,6 +121,7 @@ struct Workspace<B: Backend> {
     mixed: B::Matrix,
     attended: B::Matrix,
     result: B::Matrix,
+    words: B::Matrix,
 }
 
 pub struct Encoder<B: Backend> {
@@ -150,8 +188,8 @@ impl<B: Backend> Encoder<B> {
     /// Runs the embedding layer, then hands the workspace to `work`.
     fn start<R>(&self, batch: &Batch, work: impl FnOnce(&mut Workspace<B>) -> Result<R>) -> Result<R> {
         let create = || {
-            let [states, wide, mixed, attended, result] = Default::default();
-            Ok(Workspace { lane: self.backend.lane()?, states, wide, mixed, attended, result })
+            let [states, wide, mixed, attended, result, words] = Default::default();
+            Ok(Workspace { lane: self.backend.lane()?, states, wide, mixed, attended, result, words })
         };
         self.workspaces.lend(create, |space| {
             self.backend.begin(&mut space.lane, batch)?;
@@ -167,7 +205,7 @@ impl<B: Backend> Encoder<B> {
 
     fn run_layer(&self, number: usize, queries: Queries, space: &mut Workspace<B>, stop: &Stop) -> Result<()> {
         let (backend, layer) = (&*self.backend, self.layer(number)?);
-        let Workspace { lane, states, wide, mixed, attended, result } = space;
+        let Workspace { lane, states, wide, mixed, attended, result, .. } = space;
         let linear = |lane: &mut B::Lane,
                       input: &B::Matrix,
                       weights,
@@ -192,6 +230,31 @@ impl<B: Backend> Encoder<B> {
         linear(lane, wide, &layer.contract, Activation::Identity, Some(attended), states)?;
         backend.layer_norm(lane, &layer.output_norm, states)
     }
+
+    /// From the last layer's states, which it computed for `queries`, to the sentences' vectors.
+    fn read_out(&self, readout: Readout, queries: Queries, space: &mut Workspace<B>) -> Result<Vec<f32>> {
+        let (pooling, steps) = match readout {
+            Readout::Sentence => (&self.pooling[..], &self.steps[..]),
+            Readout::MeanState => (&[Pooling::Mean][..], &[][..]),
+        };
+        let Workspace { lane, states, result, .. } = space;
+        // References are swapped, not matrices, so that each batch uses the same memory for the same step.
+        let (mut vectors, mut spare) = (states, result);
+        if queries == Queries::All {
+            self.backend.pool(lane, vectors, pooling, spare)?;
+            swap(&mut vectors, &mut spare);
+        }
+        for step in steps {
+            match step {
+                Step::Dense(linear, activation) => {
+                    self.backend.linear(lane, vectors, linear, *activation, None, spare)?;
+                    swap(&mut vectors, &mut spare);
+                }
+                Step::Normalize => self.backend.normalize(lane, vectors)?,
+            }
+        }
+        self.backend.read(lane, vectors)
+    }
 }
 
 impl<B: Backend> Network for Encoder<B> {
@@ -207,33 +270,23 @@ impl<B: Backend> Network for Encoder<B> {
         self.layer(layer).map(drop)
     }
 
-    fn embed(&self, batch: &Batch, readout: Readout, stop: &Stop) -> Result<Vec<f32>> {
-        let (pooling, steps) = match readout {
-            Readout::Sentence => (&self.pooling[..], &self.steps[..]),
-            Readout::MeanState => (&[Pooling::Mean][..], &[][..]),
-        };
+    fn embed(&self, batch: &Batch, wanted: Wanted, stop: &Stop) -> Result<Output> {
+        let depth = if wanted.readout.is_some() { self.config.layers } else { wanted.word_layer };
         // Where pooling reads only each sentence's first row, the last layer computes no other.
-        let last_queries = if pooling == [Pooling::First] { Queries::First } else { Queries::All };
+        let reads_first_rows = wanted.readout == Some(Readout::Sentence) && self.pooling == [Pooling::First];
+        let last_queries = if reads_first_rows && !wanted.has_words_at(depth) { Queries::First } else { Queries::All };
         self.start(batch, |space| {
-            (1..self.config.layers).try_for_each(|number| self.run_layer(number, Queries::All, space, stop))?;
-            self.run_layer(self.config.layers, last_queries, space, stop)?;
-            let Workspace { lane, states, result, .. } = space;
-            // References are swapped, not matrices, so that each batch uses the same memory for the same step.
-            let (mut vectors, mut spare) = (states, result);
-            if last_queries == Queries::All {
-                self.backend.pool(lane, vectors, pooling, spare)?;
-                swap(&mut vectors, &mut spare);
-            }
-            for step in steps {
-                match step {
-                    Step::Dense(linear, activation) => {
-                        self.backend.linear(lane, vectors, linear, *activation, None, spare)?;
-                        swap(&mut vectors, &mut spare);
-                    }
-                    Step::Normalize => self.backend.normalize(lane, vectors)?,
+            for number in 1..=depth {
+                self.run_layer(number, if number == depth { last_queries } else { Queries::All }, space, stop)?;
+                if wanted.has_words_at(number) {
+                    wanted.gather_words(&*self.backend, &mut space.lane, &space.states, &mut space.words)?;
                 }
             }
-            self.backend.read(lane, vectors)
+            let sentences = match wanted.readout {
+                Some(readout) => self.read_out(readout, last_queries, space)?,
+                None => Vec::new(),
+            };
+            Ok(Output { sentences, words: wanted.read_words(&*self.backend, &mut space.lane, &space.words)? })
         })
     }
 

@@ -4,6 +4,7 @@ mod batching;
 mod config;
 #[cfg(feature = "hub")]
 mod download;
+mod embedding;
 mod encoder;
 mod identity;
 mod locate;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use batching::TokenBudget;
 pub(crate) use batching::chunks;
 use config::Config;
+pub use embedding::Embedded;
 pub(crate) use encoder::{Compared, Comparison, PairBatch, Readout};
 use encoder::{Encoder, Network};
 use identity::Identity;
@@ -31,14 +33,14 @@ use seq2seq::{StackEncoder, StackWeights};
 pub(crate) use tokenizer::Frame;
 use tokenizer::Tokenizer;
 pub use vectors::SentenceVectors;
+pub(crate) use vectors::{Encoded, WordStates};
 use weights::{EncoderWeights, TensorFile};
 
 use crate::device::decoding::Decoding;
-use crate::device::{AnyBackend, Batch, Device, DeviceOptions};
+use crate::device::{AnyBackend, Device, DeviceOptions};
 use crate::error::{Error, Result};
-use crate::job::{Job, Pool, Stage, Stop};
+use crate::job::{Job, Pool, Stage};
 use crate::storage::Key;
-use crate::text::Token;
 
 pub const DEFAULT_MODEL: &str = "sentence-transformers/LaBSE";
 
@@ -97,14 +99,6 @@ impl<'a> Engine<'a> {
             Self::Threads(pool) => pool,
         }
     }
-}
-
-/// The vectors of some consecutive sentences.
-pub struct Embedded {
-    /// One unit-length row per sentence.
-    pub vectors: Vec<f32>,
-    /// Whether each sentence was longer than the model's limit, and so was cut.
-    pub cut: Vec<bool>,
 }
 
 impl Model {
@@ -184,6 +178,11 @@ impl Model {
         self.dimension
     }
 
+    /// The length of a token's state.
+    pub(crate) fn state_width(&self) -> usize {
+        self.config.width
+    }
+
     pub fn layers(&self) -> usize {
         self.config.layers
     }
@@ -237,72 +236,6 @@ impl Model {
             |layer, _| self.network.load(layer),
             |()| job.advance(1),
         )
-    }
-
-    /// Hands the sentences' vectors to `consume`, in order. `total` is their number for progress reports, or zero.
-    pub fn embed<T: AsRef<str> + Send>(
-        &self,
-        sentences: impl Iterator<Item = Result<T>>,
-        total: usize,
-        job: &Job,
-        consume: impl FnMut(Embedded) -> Result<()>,
-    ) -> Result<()> {
-        self.encode(sentences, 0, Readout::Sentence, (Stage::Embed, total), job, consume)
-    }
-
-    pub(crate) fn width_of(&self, readout: Readout) -> usize {
-        if readout == Readout::Sentence { self.dimension } else { self.config.width }
-    }
-
-    /// `side` is 0 for the source language and 1 for the target.
-    fn encode<T: AsRef<str> + Send>(
-        &self,
-        sentences: impl Iterator<Item = Result<T>>,
-        side: usize,
-        readout: Readout,
-        (stage, total): (Stage, usize),
-        job: &Job,
-        mut consume: impl FnMut(Embedded) -> Result<()>,
-    ) -> Result<()> {
-        self.load_layers(self.layers(), job)?;
-        job.begin(stage, total as u64)?;
-        let chunks = chunks(sentences, self.budget.chunk_bytes(), |sentence| sentence.as_ref().len());
-        let frame = self.frame(readout, side)?;
-        self.device.pool().run(
-            job,
-            chunks,
-            |chunk, stop| self.embed_chunk(&chunk, frame, readout, stop),
-            |embedded| {
-                let count = embedded.cut.len();
-                consume(embedded)?;
-                job.advance(count as u64)
-            },
-        )
-    }
-
-    fn embed_chunk(
-        &self,
-        sentences: &[impl AsRef<str>],
-        frame: &Frame,
-        readout: Readout,
-        stop: &Stop,
-    ) -> Result<Embedded> {
-        let room = self.sentence_limit - frame.len();
-        let tokens = sentences.iter().map(|sentence| self.tokenizer.tokenize(sentence.as_ref(), room));
-        let tokens: Vec<Vec<Token>> = tokens.collect::<Result<_>>()?;
-        let kept = |index: usize| &tokens[index][..tokens[index].len().min(room)];
-        let lengths: Vec<usize> = (0..tokens.len()).map(|index| kept(index).len() + frame.len()).collect();
-        let width = self.width_of(readout);
-        let mut vectors = vec![0.0; tokens.len() * width];
-        self.budget.pack(&lengths, |indices| {
-            let mut batch = Batch::default();
-            indices.iter().for_each(|&index| batch.push(frame.around(kept(index))));
-            for (&index, row) in indices.iter().zip(self.network.embed(&batch, readout, stop)?.chunks_exact(width)) {
-                vectors[index * width..][..width].copy_from_slice(row);
-            }
-            Ok(())
-        })?;
-        Ok(Embedded { vectors, cut: (0..tokens.len()).map(|index| kept(index).len() < tokens[index].len()).collect() })
     }
 }
 

@@ -8,13 +8,15 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
+use super::embedding::{Input, Pass};
 use super::{Model, Readout};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool};
 use crate::storage::{Array, Key, Keyed, Memory, Piece};
-use crate::text::Texts;
+use crate::text::{Ragged, Span, Texts};
 
-const STAGE: &str = "vectors";
+const VECTORS_STAGE: &str = "vectors";
+const STATES_STAGE: &str = "states";
 
 pub struct SentenceVectors {
     /// Each with the row after its last. There are either these or `values`.
@@ -122,44 +124,98 @@ pub(crate) struct Encoded {
     pub cut: usize,
 }
 
+/// The words of each text whose states are wanted, and what takes those: rows of [`Model::state_width`], in order.
+pub(crate) struct WordStates<'a> {
+    pub words: &'a Ragged<Span>,
+    pub consume: &'a mut dyn FnMut(&[i8]),
+}
+
 impl Model {
     /// `side` is 0 for the source language and 1 for the target. `job` advances by the number of texts.
     pub(crate) fn encode_all(&self, texts: &dyn Texts, side: usize, readout: Readout, job: &Job) -> Result<Encoded> {
-        let Some(folder) = job.folder() else { return self.encode_now(texts, side, readout, job) };
-        let vectors = SentenceVectors::new(0, self.width_of(readout), job.memory())?;
+        self.encode_with_states(texts, side, Some(readout), None, job)
+    }
+
+    /// The same, with the states of some words from the same pass. Without a readout, the result is empty.
+    pub(crate) fn encode_with_states(
+        &self,
+        texts: &dyn Texts,
+        side: usize,
+        readout: Option<Readout>,
+        mut states: Option<WordStates>,
+        job: &Job,
+    ) -> Result<Encoded> {
+        let words = states.as_ref().map(|states| states.words);
+        let words_of = |row: usize| words.map_or(&[][..], |words| words.get(row));
+        let mut consume_states = |rows: &[i8]| states.iter_mut().for_each(|states| (states.consume)(rows));
+        let Some(folder) = job.folder() else {
+            let inputs = (0..texts.count()).map(|row| Input { text: texts.get(row), words: words_of(row) });
+            return self.encode_now(inputs, side, readout, job, |rows| {
+                consume_states(rows);
+                Ok(())
+            });
+        };
+        let kind = readout.unwrap_or(Readout::Sentence);
+        let vectors = SentenceVectors::new(0, self.width_of(kind), job.memory())?;
         let mut all = Encoded { vectors, lengths: Array::new(job.memory()), cut: 0 };
-        let settings = self.key(job)?.and_options(&(readout, self.frame(readout, side)?));
+        let settings = self.key(job)?.and_options(&(kind, self.frame(kind, side)?));
+        let mut rows = 0..0;
         for piece in settings.pieces(texts.iter().map(Ok), self.identity.piece_bytes, |text| text.len()) {
             let (key, texts) = piece?;
-            let piece = match folder.find(STAGE, key)? {
-                Some(piece) => job.advance(texts.len() as u64).map(|()| piece)?,
-                None => {
-                    let Encoded { vectors, lengths, cut } = self.encode_now(&texts, side, readout, job)?;
-                    folder.keep_and_map(
-                        STAGE,
-                        key,
-                        &[cast_slice(&vectors.values), cast_slice(&lengths), &(cut as u64).to_le_bytes()],
-                    )?
+            rows = rows.end..rows.end + texts.len();
+            // Vectors and states are kept apart, so that the vectors serve whichever words are asked for.
+            let states_key = rows.clone().map(words_of).fold(key, Key::and_values);
+            let has_words = rows.clone().any(|row| !words_of(row).is_empty());
+            let mut kept_vectors = if readout.is_some() { folder.find(VECTORS_STAGE, key)? } else { None };
+            let kept_states = if has_words { folder.find(STATES_STAGE, states_key)? } else { None };
+            let missing_readout = readout.filter(|_| kept_vectors.is_none());
+            let lacks_states = has_words && kept_states.is_none();
+            let mut new_states = Array::new(job.memory());
+            if missing_readout.is_some() || lacks_states {
+                let input = |(text, row)| Input { text, words: if lacks_states { words_of(row) } else { &[] } };
+                let inputs = texts.into_iter().zip(rows.clone()).map(input);
+                let Encoded { vectors, lengths, cut } =
+                    self.encode_now(inputs, side, missing_readout, job, |rows| new_states.extend_from_slice(rows))?;
+                if missing_readout.is_some() {
+                    let sections = [cast_slice(&vectors.values), cast_slice(&lengths), &(cut as u64).to_le_bytes()];
+                    kept_vectors = Some(folder.keep_and_map(VECTORS_STAGE, key, &sections)?);
                 }
-            };
-            all.lengths.extend_from_slice(piece.section(1))?;
-            all.cut += piece.section::<u64>(2)[0] as usize;
-            all.vectors.pieces.push((piece, all.lengths.len()));
+                if lacks_states {
+                    folder.keep(STATES_STAGE, states_key, &[cast_slice(&new_states)])?;
+                }
+            } else {
+                job.advance(rows.len() as u64)?;
+            }
+            consume_states(kept_states.as_ref().map_or(&new_states, |piece| piece.section(0)));
+            if let Some(piece) = kept_vectors {
+                all.lengths.extend_from_slice(piece.section(1))?;
+                all.cut += piece.section::<u64>(2)[0] as usize;
+                all.vectors.pieces.push((piece, all.lengths.len()));
+            }
         }
         Ok(all)
     }
 
-    fn encode_now(&self, texts: &dyn Texts, side: usize, readout: Readout, job: &Job) -> Result<Encoded> {
-        let (width, progress) = (self.width_of(readout), (job.progress().stage, texts.count()));
-        let vectors = SentenceVectors::new(texts.count(), width, job.memory())?;
-        let (mut all, mut rounded) =
-            (Encoded { vectors, lengths: Array::new(job.memory()), cut: 0 }, vec![f16::ZERO; width]);
-        self.encode(texts.iter().map(Ok), side, readout, progress, &job.continued(), |embedded| {
+    fn encode_now<'a>(
+        &self,
+        inputs: impl ExactSizeIterator<Item = Input<'a, &'a str>>,
+        side: usize,
+        readout: Option<Readout>,
+        job: &Job,
+        mut consume_states: impl FnMut(&[i8]) -> Result<()>,
+    ) -> Result<Encoded> {
+        let width = self.width_of(readout.unwrap_or(Readout::Sentence));
+        let vectors = SentenceVectors::new(if readout.is_some() { inputs.len() } else { 0 }, width, job.memory())?;
+        let mut all = Encoded { vectors, lengths: Array::new(job.memory()), cut: 0 };
+        let mut rounded = vec![f16::ZERO; width];
+        let pass = Pass { side, readout, stage: job.progress().stage, total: inputs.len() };
+        self.encode(inputs.map(Ok), pass, &job.continued(), |embedded| {
             all.cut += embedded.cut.iter().filter(|&&cut| cut).count();
-            embedded.vectors.chunks_exact(width).try_for_each(|vector| {
+            for vector in embedded.vectors.chunks_exact(width) {
                 all.lengths.push(round(vector, &mut rounded))?;
-                all.vectors.values.extend_from_slice(&rounded)
-            })
+                all.vectors.values.extend_from_slice(&rounded)?;
+            }
+            consume_states(&embedded.word_states)
         })?;
         Ok(all)
     }

@@ -4,13 +4,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Part;
+use super::{CorpusParts, Part};
 use crate::align::Aligner;
 use crate::counts::{CountedPair, Counts, Vocabulary};
 use crate::error::{Error, Result};
 use crate::induce::{InduceOptions, Induced, LinkedBitext};
 use crate::job::{Job, Pool, Stage};
-use crate::lexicon::{Aligned, LexiconOptions, rank};
+use crate::lexicon::{Aligned, Evidence, LexiconOptions, Ranked, rank};
 use crate::model::Engine;
 use crate::text::{Link, Pair, fold};
 
@@ -75,7 +75,7 @@ pub fn align<'a>(
     let (mut linked, total) = (LinkedBitext::new(&options.lexicon, job.memory()), pairs.len());
     Aligner::new(engine, &options.align)?
         .align(pairs.map(Ok), total, job, |pair, found| linked.push_or_skip(&pair, found))?;
-    let Aligned { corpus, links, .. } = &linked.aligned;
+    let Aligned { corpus, links, .. } = &linked.bitext.words;
     let pairs = links.iter().enumerate().map(|(index, links)| (corpus.pair(index).map(Vec::from), links.into()));
     Part::new(LINKS, &Shard { spellings: spellings_of(&corpus.vocabularies), pairs: pairs.collect() })
 }
@@ -83,13 +83,15 @@ pub fn align<'a>(
 /// `first_round` is the merge of all shards' counts without it.
 pub fn count(links: &Part, first_round: Option<&Part>, pool: &Pool, job: &Job) -> Result<Part> {
     let (shard, Aligned { mut corpus, links: mut lists, .. }) =
-        (links.summary::<Shard>(LINKS)?, Aligned::new(job.memory()));
-    // Words are numbered as they come, so they get the ids that they had.
-    renumber(&shard.spellings, |side, spelled, count| corpus.vocabularies[side].add_spelling(spelled, count))?;
-    shard
-        .pairs
-        .iter()
-        .try_for_each(|([source, target], links)| corpus.push_ids([source, target]).and(lists.push(links)))?;
+        (links.summary::<Shard>(LINKS)?, Aligned::new(false, job.memory()));
+    let ids =
+        renumber(&shard.spellings, |side, spelled, count| corpus.vocabularies[side].add_spelling(spelled, count))?;
+    for (words, links) in &shard.pairs {
+        let [source, target] =
+            [0, 1].map(|side| Vec::from_iter(words[side].iter().map(|&word| ids[side][word as usize])));
+        corpus.push_ids([&source, &target])?;
+        lists.push(links)?;
+    }
     let (mut counts, pairs, mut all_pairs) = (Counts::new(job.memory()), corpus.len(), None);
     job.begin(Stage::Count, (1 + u64::from(first_round.is_some())) * pairs as u64)?;
     if let Some(first_round) = first_round {
@@ -143,13 +145,25 @@ pub fn merge(parts: &[&Part], pool: &Pool, job: &Job) -> Result<Part> {
     )
 }
 
-/// From the merge of all shards' second round.
-pub fn lexicon(engine: Engine, counts: &Part, options: &LexiconOptions, job: &Job) -> Result<Induced> {
-    check_words_only(options).and(options.check(engine))?;
-    let Sum { vocabularies, counts, sentence_pairs, all_pairs } = sum(&[counts], engine.pool(), job)?;
-    if all_pairs != Some(sentence_pairs) {
+/// From the merge of all shards' second round, which is missing where there are no pairs, and from any `corpora`.
+pub fn lexicon(
+    engine: Engine,
+    counts: Option<&Part>,
+    corpora: Option<CorpusParts>,
+    options: &LexiconOptions,
+    job: &Job,
+) -> Result<Induced> {
+    check_words_only(options)?;
+    options.check(engine)?;
+    let Sum { vocabularies, counts, sentence_pairs, all_pairs } = sum(counts.as_slice(), engine.pool(), job)?;
+    if all_pairs.unwrap_or(0) != sentence_pairs {
         return Err(Error::argument("a lexicon needs the second round's counts of every shard, each once"));
     }
-    let (lexicon, filter) = rank(&vocabularies, (counts, None), options, engine, job)?;
+    let corpora = match corpora {
+        Some(parts) => parts.read(engine, options, job)?,
+        None => None,
+    };
+    let evidence = Evidence { vocabularies: &vocabularies, counts, mined: None, corpora: corpora.as_ref() };
+    let Ranked { lexicon, filter, .. } = rank(evidence, options, engine, job)?;
     Ok(Induced { lexicon, filter, pairs: sentence_pairs, ..Induced::default() })
 }

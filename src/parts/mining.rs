@@ -60,7 +60,7 @@ pub fn search(model: &Model, parts: [&Part; 2], options: &MineOptions, job: &Job
             .ok_or_else(|| Error::argument("the first block must be of the source, and the second of the target"))
     };
     let (sides, k) = ([read(0)?, read(1)?], options.searched_neighbours(true));
-    let found = mine::search(model.device(), [&sides[0].1, &sides[1].1], k, options.index.as_ref(), job)?;
+    let found = crate::search::search(model.device(), [&sides[0].1, &sides[1].1], k, options.index.as_ref(), job)?;
     let found = found.ok_or_else(|| Error::argument("a block is empty"))?;
     let part = |side: usize| {
         let (own, other) = (sides[side].0, sides[1 - side].0);

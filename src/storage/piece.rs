@@ -15,7 +15,7 @@ use super::Key;
 use crate::error::{Error, Result};
 
 const MAGIC: &[u8; 12] = b"libbli piece";
-/// Raise it when a piece's layout changes, or a stage gives other results for the same key.
+/// Raise it when the layout of all pieces changes. A stage whose results change takes another key instead.
 pub const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 32;
 const CHECKSUM_BYTES: usize = 16;

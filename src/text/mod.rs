@@ -1,5 +1,6 @@
 //! Sentences, words, spans and links.
 
+mod folding;
 pub mod language;
 pub mod paragraphs;
 mod ragged;
@@ -10,11 +11,12 @@ mod words;
 use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
+pub use folding::{FOLDING_VERSION, ambiguous_capitals, fold, lower_case, lower_case_in};
 pub use ragged::Ragged;
-pub use sentences::{Sentences, Texts};
+pub use sentences::{Sentences, Texts, row_chunks};
 use serde::{Deserialize, Serialize};
-pub use spelling::{fold, is_lexical, is_punctuation, spelling, without_edge_punctuation};
-pub use words::{Span, Words, split_at_spaces};
+pub use spelling::{is_hyphen, is_lexical, is_punctuation, likeness, spelling, without_edge_punctuation};
+pub use words::{Span, Words, hyphenated_words, lexical_words, split_at_spaces};
 
 use crate::storage::{Key, Keyed};
 

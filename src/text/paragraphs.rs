@@ -2,7 +2,7 @@
 
 use icu_segmenter::SentenceSegmenter;
 
-use super::{Span, Texts};
+use super::{Span, Texts, row_chunks};
 use crate::error::Result;
 use crate::job::{Job, Pool};
 use crate::storage::Array;
@@ -10,8 +10,6 @@ use crate::storage::Array;
 /// A line over this is split in any corpus. It is about the 256 subwords that an encoder reads, in the densest scripts.
 const LONGEST_SENTENCE_BYTES: usize = 700;
 const SAMPLE_LINES: usize = 1000;
-/// Lines in one task.
-const CHUNK: usize = 1024;
 
 /// Unicode's rules break after any full stop before a capital. That is wrong after "Dr.", "U.S." and the German "3.".
 fn ends_in_abbreviation(text: &str) -> bool {
@@ -88,8 +86,8 @@ impl<'a> Split<'a> {
         let mut places = Array::new(job.memory());
         pool.run(
             job,
-            (0..lines.count()).step_by(CHUNK).map(Ok),
-            |first, _| Ok(Vec::from_iter((first..lines.count()).take(CHUNK).flat_map(places_in))),
+            row_chunks(lines),
+            |chunk, _| Ok(Vec::from_iter(chunk.flat_map(places_in))),
             |found| places.extend_from_slice(&found).and(job.advance(0)),
         )?;
         Ok(Self { lines, places })

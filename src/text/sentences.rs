@@ -1,7 +1,10 @@
 //! Numbered texts: a caller's, our own, or a choice of another's.
 
+use std::ops::Range;
+
 use super::Ragged;
 use crate::error::Result;
+use crate::job::ranges;
 use crate::storage::{Key, Keyed, Memory};
 
 pub trait Texts: Sync {
@@ -13,6 +16,12 @@ impl dyn Texts + '_ {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         (0..self.count()).map(|index| self.get(index))
     }
+}
+
+/// A thread's shares of a light pass over the texts.
+pub fn row_chunks(texts: &dyn Texts) -> impl Iterator<Item = Result<Range<usize>>> + use<> {
+    const CHUNK_ROWS: usize = 1024;
+    ranges(0..texts.count(), CHUNK_ROWS).map(Ok)
 }
 
 impl Texts for Vec<&str> {

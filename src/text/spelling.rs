@@ -1,4 +1,4 @@
-//! Which written forms count as the same word.
+//! How a word is printed, and what counts as a word.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 
-fn category(letter: char) -> GeneralCategory {
+pub(super) fn category(letter: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(letter)
 }
 
@@ -25,15 +25,9 @@ pub fn spelling(text: &str) -> Cow<'_, str> {
     Cow::Owned(ComposingNormalizerBorrowed::new_nfc().normalize_iter(visible).collect())
 }
 
-/// The form under which a word is counted and looked up.
-pub fn fold(word: &str) -> String {
-    // The capital dotted I would otherwise keep its dot as a second character, and match no lower-case word.
-    spelling(word).replace('İ', "i").replace('’', "'").to_lowercase()
-}
-
 /// Whether a word can stand in a lexicon: punctuation, symbols and bare numbers cannot.
 pub fn is_lexical(word: &str) -> bool {
-    word.chars().any(|letter| GeneralCategoryGroup::Letter.contains(category(letter)))
+    word.chars().any(|letter| letter.is_ascii_alphabetic() || GeneralCategoryGroup::Letter.contains(category(letter)))
 }
 
 /// Whether a word is only marks that are not read aloud.
@@ -42,8 +36,19 @@ pub fn is_punctuation(word: &str) -> bool {
         .all(|letter| GeneralCategoryGroup::Punctuation.contains(category(letter)) && !"%％‰&§#@".contains(letter))
 }
 
+pub fn is_hyphen(word: &str) -> bool {
+    matches!(word, "-" | "‐" | "‑")
+}
+
 /// Takes off the punctuation that clings to a word of untokenised text.
 pub fn without_edge_punctuation(word: &str) -> &str {
     let trimmed = word.trim_matches(|letter| GeneralCategoryGroup::Punctuation.contains(category(letter)));
     if trimmed.is_empty() { word } else { trimmed }
+}
+
+/// One minus the edit distance over the longer length. Only the start of an overlong word counts.
+pub fn likeness(one: &str, other: &str) -> f32 {
+    const MOST_BYTES: usize = 200;
+    let [one, other] = [one, other].map(|word| &word[..word.floor_char_boundary(MOST_BYTES)]);
+    strsim::normalized_levenshtein(one, other) as f32
 }

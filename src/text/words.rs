@@ -1,11 +1,12 @@
 //! Where the words of a sentence are.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use icu_normalizer::DecomposingNormalizerBorrowed;
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
-use super::spelling::is_invisible;
+use super::spelling::{is_hyphen, is_invisible, is_lexical};
 use crate::error::{Error, Result};
 
 /// Bytes `start..end` of a sentence.
@@ -91,6 +92,33 @@ fn find_words(text: &str) -> Vec<Span> {
             }
         }
     }
+    words
+}
+
+/// The runs of `words` that are written as one, with hyphens between their pieces.
+pub fn hyphenated_words(text: &str, words: &[Span]) -> Vec<Range<usize>> {
+    let is_piece = |word: Span| word.of(text).starts_with(char::is_alphanumeric);
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (first, &[before, hyphen, after]) in words.array_windows().enumerate() {
+        let is_tight = before.end == hyphen.start && hyphen.end == after.start;
+        if is_tight && is_hyphen(hyphen.of(text)) && is_piece(before) && is_piece(after) {
+            match runs.last_mut() {
+                Some(run) if run.end == first + 1 => run.end += 2,
+                _ => runs.push(first..first + 3),
+            }
+        }
+    }
+    runs
+}
+
+/// What a lexicon could list of raw text. A hyphenated word is there whole and in its pieces, since either may be what
+/// another language has a word for.
+pub fn lexical_words(text: &str) -> Vec<Span> {
+    let mut words = find_words(text);
+    let whole = |run: Range<usize>| Span { start: words[run.start].start, end: words[run.end - 1].end };
+    let wholes = Vec::from_iter(hyphenated_words(text, &words).into_iter().map(whole));
+    words.extend(wholes);
+    words.retain(|word| is_lexical(word.of(text)));
     words
 }
 

@@ -80,6 +80,9 @@ int main(int argc, char **argv) {
   CHECK(bli_model_align_part(model, TEXT, OFFSETS, TEXT, OFFSETS, 3, 0, NULL, NULL, &part_links, NULL) == BLI_OK);
   CHECK(bli_part_count(part_links, NULL, NULL, NULL, &first_round, NULL) == BLI_OK);
   CHECK(bli_part_count(part_links, first_round, NULL, NULL, &part_counts, NULL) == BLI_OK);
+  bli_part *part_words, *part_states;
+  CHECK(bli_text_words_part(TEXT, OFFSETS, 3, BLI_SOURCE, NULL, NULL, &part_words, NULL) == BLI_OK);
+  CHECK(bli_model_states_part(model, part_words, TEXT, OFFSETS, 3, 0, NULL, NULL, &part_states, NULL) == BLI_OK);
   const uint8_t *part_bytes;
   size_t part_length;
   CHECK(bli_part_bytes(part_links, &part_bytes, &part_length) == BLI_OK);
@@ -89,7 +92,7 @@ int main(int argc, char **argv) {
   bli_model_free(model), bli_cancel_free(cancel), bli_pairs_free(pairs), bli_alignments_free(alignments);
   bli_trained_aligner_free(aligner), bli_lexicon_free(seed), bli_lexicon_free(lexicon), bli_filter_free(filter);
   bli_part_free(part_source), bli_part_free(rest), bli_part_free(part_target), bli_part_free(part_links);
-  bli_part_free(first_round), bli_part_free(part_counts);
+  bli_part_free(first_round), bli_part_free(part_counts), bli_part_free(part_words), bli_part_free(part_states);
   for (int i = 0; i < 5; i++) bli_part_free(found[i]);
   bli_text_free(text), bli_translator_free(translator);
   puts("ok");

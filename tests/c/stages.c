@@ -77,16 +77,16 @@ static void report_and_cancel(const bli_model *model) {
   uint64_t embedded = 0;
   bli_call_options call = {.struct_size = sizeof call, .progress = stop_at_search, .user_data = &embedded};
   bli_lexicon *lexicon;
-  CHECK(bli_model_induce(model, TEXT, OFFSETS, 3, TEXT, OFFSETS, 2, NULL, &call, &lexicon, NULL) == BLI_ERROR_CANCELLED);
-  CHECK(embedded == 5 && lexicon == NULL);
+  CHECK(bli_model_induce(model, TEXT, OFFSETS, 2, TEXT, OFFSETS + 2, 1, NULL, &call, &lexicon, NULL) == BLI_ERROR_CANCELLED);
+  CHECK(embedded == 3 && lexicon == NULL);
 
   bli_cancel *cancel;
   CHECK(bli_cancel_new(&cancel) == BLI_OK);
   call = (bli_call_options){.struct_size = sizeof call, .cancel = cancel};
-  CHECK(bli_model_induce(model, TEXT, OFFSETS, 3, TEXT, OFFSETS, 2, NULL, &call, &lexicon, NULL) == BLI_OK);
+  CHECK(bli_model_induce(model, TEXT, OFFSETS, 2, TEXT, OFFSETS + 2, 1, NULL, &call, &lexicon, NULL) == BLI_OK);
   bli_lexicon_free(lexicon);
   CHECK(bli_cancel_set(cancel) == BLI_OK);
-  CHECK(bli_model_induce(model, TEXT, OFFSETS, 3, TEXT, OFFSETS, 2, NULL, &call, &lexicon, NULL) == BLI_ERROR_CANCELLED);
+  CHECK(bli_model_induce(model, TEXT, OFFSETS, 2, TEXT, OFFSETS + 2, 1, NULL, &call, &lexicon, NULL) == BLI_ERROR_CANCELLED);
   bli_cancel_free(cancel);
 }
 

@@ -117,3 +117,29 @@ pub fn copy_folder(from: &Path, to: &Path) {
         }
     }
 }
+
+/// A made-up language: English with an accent on every vowel.
+pub fn accented(english: &str) -> String {
+    let accent = |letter| "aeiouAEIOU".find(letter).and_then(|place| "áéíóúÁÉÍÓÚ".chars().nth(place)).unwrap_or(letter);
+    english.chars().map(accent).collect()
+}
+
+/// Copies the tiny `bert` and has it drop accents, so that it reads [`accented`] text as it reads English.
+pub fn write_bilingual_model(folder: &Path) {
+    copy_folder(&tiny("bert"), folder);
+    let tokenizer = std::fs::read_to_string(folder.join("tokenizer.json")).unwrap();
+    let bilingual = tokenizer.replace(r#""strip_accents": null"#, r#""strip_accents": true"#);
+    assert_ne!(bilingual, tokenizer);
+    std::fs::write(folder.join("tokenizer.json"), bilingual).unwrap();
+}
+
+/// An accented and an English corpus of `lines` lines, of which the last `shared` of the one translate the other's first.
+pub fn bilingual_corpora(lines: usize, shared: usize) -> [Vec<String>; 2] {
+    let english = example_lines("en.txt");
+    [english[..lines].iter().map(|line| accented(line)).collect(), english[lines - shared..][..lines].to_vec()]
+}
+
+/// A lexicon without what the monolingual corpora decide: the order of its sources, and their capitals.
+pub fn unordered(lexicon: &str) -> std::collections::BTreeSet<String> {
+    lexicon.lines().map(str::to_lowercase).collect()
+}

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use crate::common;
 use crate::library::FOLDER;
 
 const LINES: usize = 60;
@@ -27,13 +28,18 @@ fn run(arguments: &str, model: &str, device: &str, variables: &[(&str, &str)]) -
         let text = fs::read_to_string(root.join("examples").join(name)).unwrap();
         fs::write(folder.path().join(name), text.split_inclusive('\n').take(LINES).collect::<String>()).unwrap();
     }
+    common::write_bilingual_model(&folder.path().join("bilingual"));
+    let english = fs::read_to_string(folder.path().join("en.txt")).unwrap();
+    fs::write(folder.path().join("accented.txt"), common::accented(&english)).unwrap();
+    let models = match (model, arguments.starts_with("translate")) {
+        ("bilingual", _) => folder.path().into(),
+        (_, true) => root.join("tests/data/translators"),
+        (_, false) => root.join("tests/data/models"),
+    };
     let ended = Command::new(env!("CARGO_BIN_EXE_bli"))
         .args(arguments.split(' '))
         .args(["--device", device, "--model"])
-        .arg(
-            root.join(if arguments.starts_with("translate") { "tests/data/translators" } else { "tests/data/models" })
-                .join(model),
-        )
+        .arg(models.join(model))
         .current_dir(folder.path())
         .env("LD_LIBRARY_PATH", &*FOLDER)
         .env_remove("BLI_CUDA_PATH")
@@ -85,6 +91,15 @@ fn induce_agrees_with_the_cpu_on_the_default_path() {
 #[test]
 fn induce_agrees_with_the_cpu_on_hopper() {
     assert_agrees_with_the_cpu("modules", &[("BLI_CUDA_PATH", "sm90")], "sm90");
+}
+
+#[test]
+fn retrieval_agrees_with_the_cpu() {
+    let [cpu, cuda] =
+        ["cpu", "cuda"].map(|device| run("induce accented.txt en.txt --keep 0.1", "bilingual", device, &[]));
+    let (expected, found) = (translations(&cpu), translations(&cuda));
+    let (shared, all) = (found.intersection(&expected).count(), found.union(&expected).count());
+    assert!(cuda.output.contains("\t0\n") && all >= 200 && shared * 100 >= all * 97, "{shared} of {all} entries");
 }
 
 #[test]

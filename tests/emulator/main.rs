@@ -4,6 +4,9 @@
 
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+#[path = "../common/mod.rs"]
+mod common;
 mod lanes;
 mod library;
 #[macro_use]

@@ -27,12 +27,17 @@ fn values(function: &str, kind: &str, name: &str) -> (String, Vec<Spoiled>) {
         ("size_t", "name_length") => ("strlen(folder)", &[("0", NO_BUG)]),
         ("const char *", "path") => return (format!("\"{subject}\""), vec![("NULL", REFUSED), ("BAD_WORD", invalid)]),
         ("size_t", "path_length") => return (subject.len().to_string(), vec![("0", REFUSED)]),
+        ("const uint8_t *", "in_both") => ("(const uint8_t[]){0, 1, 0}", &[("NULL", REFUSED)]),
+        ("uint8_t *", "stays") => ("(void *)room", &[("NULL", REFUSED)]),
         ("const uint8_t *", _) => ("part_bytes", &[("NULL", REFUSED), ("(const void *)room", invalid)]),
         ("size_t", "length") => ("part_length", &[("0", invalid), ("SIZE_MAX", REFUSED)]),
         ("uint32_t", _) => ("1", &[]),
         ("const struct bli_part *const *", _) if function.ends_with("merge") => ("one_block", &[("NULL", REFUSED)]),
         ("const struct bli_part *const *", _) => ("all_blocks", &[("NULL", REFUSED), ("one_block", REFUSED)]),
         ("const struct bli_part *", "first_round") => (name, &[("NULL", "status == BLI_OK"), ("part_source", REFUSED)]),
+        ("const struct bli_part *", "counts") if function.contains("induce") => {
+            ("part_counts", &[("NULL", "status == BLI_OK"), ("first_round", REFUSED)])
+        }
         ("const struct bli_part *", "part") => ("first_round", &[("NULL", REFUSED)]),
         ("const struct bli_part *", _) => {
             return (format!("part_{name}"), vec![("NULL", REFUSED), ("first_round", REFUSED)]);

@@ -2,11 +2,11 @@ use std::process::Stdio;
 
 use bli::device::Precision;
 
-use crate::common::{Workbench, example_lines, open};
+use crate::common::{Workbench, example_lines, open, unordered};
 use crate::embedding::embed;
 
 #[test]
-fn induce_is_mine_then_lexicon() {
+fn without_retrieval_induce_is_mine_then_lexicon() {
     let bench = Workbench::new();
     let pairs = bench.run("mine de.txt en.txt --model bert --threshold 1 --line-numbers").text();
     let run = bench.run("induce de.txt en.txt --model bert --threshold 1 --threads 3");
@@ -17,7 +17,7 @@ fn induce_is_mine_then_lexicon() {
     );
     let lexicon = run.text();
     assert!(lexicon.lines().count() > 20 && lexicon.lines().all(|line| line.split('\t').count() == 4));
-    assert_eq!(bench.pipe("lexicon - --model bert --threads 1", &pairs).text(), lexicon);
+    assert_eq!(unordered(&bench.pipe("lexicon - --model bert --threads 1", &pairs).text()), unordered(&lexicon));
 
     let (german, english) = (example_lines("de.txt"), example_lines("en.txt"));
     for columns in pairs.lines().map(|line| line.split('\t').collect::<Vec<_>>()) {

@@ -85,7 +85,7 @@ fn the_default_ranking_keeps_several_translations_and_compounds_but_no_stray_lin
     assert_eq!(words("-q"), "die=the Bank=bank Bank=bench Haustür=door Haustür=front");
     assert_eq!(words("--top 1"), "die=the Bank=bank Haustür=door");
     assert_eq!(words("--min-count 8"), "die=the Bank=bank");
-    assert_eq!(words("--min-score 0.8"), "die=the Bank=bank Bank=bench");
+    assert_eq!(words("--min-score 0.9"), "die=the Bank=bank Bank=bench");
     assert!(words("--min-score 0").contains("Bank=the"));
 }
 

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bli::device::cpu::Arithmetic;
 use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision, Vectors};
@@ -6,7 +6,7 @@ use bli::job::Job;
 use bli::mine::{MineOptions, Mined, Retrieval, SentenceVectors, mine, mine_vectors, score};
 use bli::random::Random;
 
-use crate::common::{example_lines, open};
+use crate::common::{example_lines, open, pick};
 use crate::embedding::embed;
 
 pub fn cpu(threads: usize) -> Device {
@@ -165,4 +165,68 @@ fn the_automatic_cut_follows_the_share_of_translations_and_the_model() {
             assert!(errors <= translations / 20, "{translations} among {others}: {right} right of {}", pairs.len());
         }
     }
+}
+
+/// Clustered vectors of two corpora, whose first `translations` rows translate each other.
+fn corpus_vectors(translations: usize, others: usize, random: &mut Random) -> [Vec<Vec<f32>>; 2] {
+    let topics = Vec::from_iter((0..20).map(|_| moved(&[0.3; 96], 0.5, random)));
+    let meaning = |random: &mut Random| moved(&topics[random.below(topics.len())], 1.0, random);
+    let shared = Vec::from_iter((0..translations).map(|_| meaning(random)));
+    [(); 2].map(|()| {
+        let mut rows = Vec::from_iter(shared.iter().map(|row| moved(row, 0.4, random)));
+        rows.extend((0..others).map(|_| meaning(random)));
+        rows
+    })
+}
+
+fn moved(row: &[f32], distance: f32, random: &mut Random) -> Vec<f32> {
+    row.iter().map(|value| value + distance * random.signed()).collect()
+}
+
+#[test]
+fn no_small_addition_to_a_corpus_takes_most_of_its_true_pairs_away() {
+    let (device, mut random) = (cpu(2), Random(12));
+    for (translations, others) in [(200, 100), (60, 900), (500, 0), (30, 0)] {
+        for round in 0..12 {
+            let mut sides = corpus_vectors(translations, others, &mut random);
+            // Up to a fifth more lines: near-duplicates or paraphrases, of translations or of any lines, one each or
+            // many of one, on one side or on both.
+            let added = 1 + random.below((translations + others).min(2 * translations) / 5);
+            let distance = *pick(&mut random, &[0.0, 0.05, 0.2, 0.5]);
+            let among = *pick(&mut random, &[1, 4, translations, translations + others]);
+            let originals = Vec::from_iter((0..added).map(|_| random.below(among)));
+            for side in &mut sides[..1 + round % 2] {
+                let copies = Vec::from_iter(originals.iter().map(|&row| moved(&side[row], distance, &mut random)));
+                side.extend(copies);
+            }
+            let vectors = sides.map(|rows| {
+                SentenceVectors::from_rows(&rows.concat(), 96, device.pool(), &Default::default()).unwrap()
+            });
+            let pairs =
+                mine_vectors(&device, vectors.each_ref(), &MineOptions::default(), &Job::default()).unwrap().pairs;
+            let original = |row: usize| row.checked_sub(translations + others).map_or(row, |copy| originals[copy]);
+            let right = pairs.iter().map(|pair| [pair.source, pair.target].map(original));
+            let found =
+                BTreeSet::from_iter(right.filter(|[source, target]| source == target && *source < translations));
+            let case = format!("{translations} among {others}, with {added} of {among} again at {distance}");
+            assert!(10 * found.len() >= 8 * translations, "{case}: {} found", found.len());
+            assert!(pairs.len() <= translations + added + translations / 4, "{case}: {} kept", pairs.len());
+        }
+    }
+}
+
+#[test]
+fn a_corpus_of_nothing_but_paraphrases_keeps_its_pairs() {
+    let (device, mut random) = (cpu(2), Random(13));
+    let meanings = corpus_vectors(150, 0, &mut random)[0].clone();
+    let vectors = [3, 2].map(|ways| {
+        let rows = Vec::from_iter(
+            meanings.iter().flat_map(|row| vec![row; ways]).flat_map(|row| moved(row, 0.4, &mut random)),
+        );
+        SentenceVectors::from_rows(&rows, 96, device.pool(), &Default::default()).unwrap()
+    });
+    let pairs = mine_vectors(&device, vectors.each_ref(), &MineOptions::default(), &Job::default()).unwrap().pairs;
+    let found =
+        BTreeSet::from_iter(pairs.iter().filter(|pair| pair.source / 3 == pair.target / 2).map(|pair| pair.target / 2));
+    assert!(found.len() >= 140, "{} of 150", found.len());
 }

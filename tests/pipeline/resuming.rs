@@ -34,15 +34,17 @@ fn redone(bench: &Workbench, command: &str) -> String {
 #[test]
 fn a_change_redoes_just_what_depends_on_it() {
     let bench = Workbench::new();
-    let everything = "counts lexicon links neighbours vectors vectors vectors";
+    let everything = "counts lexicon links neighbours neighbours states states vectors vectors vectors";
     assert_eq!(redone(&bench, INDUCE), everything);
     for (flags, expected) in [
         ("--threads 3 --memory 80M", ""),
         ("--random-seed 5", "lexicon"),
         ("--top 1", "lexicon"),
         ("--format jsonl", "lexicon"),
-        ("--aligner itermax", "counts lexicon links vectors"),
-        ("-k 2", "counts lexicon links neighbours vectors"),
+        // Other links join other words, which take part in the search for words.
+        ("--aligner itermax", "counts lexicon links neighbours vectors"),
+        ("-k 2", "counts lexicon links neighbours neighbours vectors"),
+        ("--max-vocabulary 50", "lexicon neighbours states states vectors"),
         ("--precision int8", everything),
     ] {
         assert_eq!(redone(&bench, &format!("{INDUCE} {flags}")), expected, "{flags}");
@@ -55,7 +57,7 @@ fn a_change_redoes_just_what_depends_on_it() {
 
     // The same size, as when a tool edits a file in place.
     bench.write("en.txt", bench.read("en.txt").replace("the ", "one "));
-    assert_eq!(redone(&bench, INDUCE), "counts lexicon links neighbours vectors vectors");
+    assert_eq!(redone(&bench, INDUCE), "counts lexicon links neighbours neighbours states vectors vectors");
     let mut weights = std::fs::read(bench.path("bert/model.safetensors")).unwrap();
     *weights.last_mut().unwrap() ^= 1;
     bench.write("bert/model.safetensors", weights);
@@ -107,7 +109,7 @@ fn a_damaged_piece_is_redone() {
             std::fs::write(path, bytes).unwrap();
         }
         let run = bench.run(&command);
-        assert!(run.stderr.contains("0 pieces reused, 7 written, 7 damaged and redone"), "{}", run.stderr);
+        assert!(run.stderr.contains("0 pieces reused, 10 written, 10 damaged and redone"), "{}", run.stderr);
         assert_eq!(run.text(), expected);
     }
 }
@@ -177,7 +179,7 @@ fn two_runs_cannot_share_a_folder() {
 #[test]
 fn a_failed_write_loses_no_finished_work() {
     let bench = Workbench::new();
-    // Room for a side's vectors, and not for the links.
+    // Room for a side's vectors, and not for its words' states.
     let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {INDUCE} --work-dir work -o out");
     let mut shell = Command::new("sh");
     let output = shell
@@ -192,7 +194,7 @@ fn a_failed_write_loses_no_finished_work() {
         "{message}"
     );
     assert!(!bench.path("out").exists() && !bench.path("work/unfinished.piece").exists());
-    assert!(!redone(&bench, INDUCE).contains("neighbours"));
+    assert_eq!(redone(&bench, INDUCE).matches("vectors").count(), 2);
 }
 
 #[test]

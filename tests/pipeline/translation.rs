@@ -134,8 +134,10 @@ fn generating_gives_the_lexicon_of_its_saved_bitext_and_both_adds_the_mined_pair
             "induce de.txt en.txt --model bert --translator t5 --source-lang de --target-lang en {flags}"
         ))
     };
-    let generated = induce("--method generate --save-bitext made.tsv").text();
-    assert_eq!(generated, bench.run("lexicon made.tsv --model bert").text());
+    // Without retrieval, the lexicon rests on the pairs alone.
+    let (paper, lexicon) = ("--preset paper --beam 1 --max-length 40", "--model bert --preset paper");
+    let generated = induce(&format!("--method generate --save-bitext made.tsv {paper}")).text();
+    assert_eq!(generated, bench.run(&format!("lexicon made.tsv {lexicon}")).text());
     let made = bench.read("made.tsv");
     assert!(["de.txt", "en.txt"].iter().all(|name| example_lines(name).iter().any(|line| made.contains(line))));
 
@@ -144,10 +146,14 @@ fn generating_gives_the_lexicon_of_its_saved_bitext_and_both_adds_the_mined_pair
         "all.tsv",
         String::from_iter(mined.lines().map(|line| format!("{}\n", line.split_once('\t').unwrap().1))) + &made,
     );
-    let both = induce("--method both --threshold 1").text();
-    assert!(both != generated && both == bench.run("lexicon all.tsv --model bert").text());
+    let both = induce(&format!("--method both --keep 1 {paper}")).text();
+    assert!(both != generated && both == bench.run(&format!("lexicon all.tsv {lexicon}")).text());
     bench.write("seed", both);
-    let filtered = induce("--method both --threshold 1 --seed-lexicon seed --save-filter filter").text();
-    assert_eq!(filtered, induce("--method both --threshold 1 --load-filter filter").text());
+    for preset in ["best", "paper"] {
+        let induce = |flags: &str| {
+            induce(&format!("--method both --threshold 1 --keep 1 --beam 1 --max-length 40 --preset {preset} {flags}"))
+        };
+        assert_eq!(induce("--seed-lexicon seed --save-filter filter").text(), induce("--load-filter filter").text());
+    }
     bench.run("lexicon all.tsv --model bert --load-filter filter").fails(2, "needs both");
 }

@@ -43,3 +43,10 @@ TEST(the_memory_limit_and_the_index_reach_the_library) {
   const std::string message = THROWN(bli::Error, model().mine(text, text, options)).what();
   CHECK(message.find("index_parameters") != std::string::npos);
 }
+
+TEST(notes_say_what_was_left_out) {
+  bli::Options options = keep_half();
+  options.max_vocabulary = 100;
+  const auto notes = model().induce({"das Haus", "OK"}, {"the house", "OK"}, options).notes();
+  CHECK(!notes.empty() && notes[0].find("1 line found in both") != std::string::npos);
+}

@@ -6,8 +6,9 @@ use bli::Result;
 use bli::device::cpu::Arithmetic;
 use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision};
 use bli::job::{Job, Pool};
-use bli::mine::{IndexOptions, MineOptions, Retrieval};
+use bli::mine::{MineOptions, Retrieval};
 use bli::model::{DEFAULT_MODEL, Engine, Model};
+use bli::search::IndexOptions;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model and device")]

@@ -18,6 +18,8 @@ use crate::room::{RoomFlags, note_reuse};
 use crate::smt::ChainFlags;
 use crate::translate::SearchFlags;
 
+const ONLY_RETRIEVED: &str = "found no sentences that translate each other, so the entries rest on word vectors alone";
+
 /// A lexicon from two monolingual files: source, target, score and count
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +30,9 @@ pub struct Args {
     method: Route,
     #[command(flatten)]
     recipe: RecipeFlags,
+    /// The commonest words of each corpus that get a translation even without links [default: 100000]
+    #[arg(long, value_name = "N", help_heading = "Lexicon")]
+    max_vocabulary: Option<std::num::NonZeroUsize>,
     #[command(flatten)]
     mine: MineFlags,
     /// The mBART, NLLB or T5 model of generate and both
@@ -64,6 +69,7 @@ impl Args {
         (options.route, options.mine) = (self.method, self.mine.options(options.mine)?);
         options.generate.search = self.search.search(options.lexicon.random_seed, options.generate.search)?;
         options.vectors = self.chain.options(options.lexicon.random_seed, options.vectors)?;
+        options.lexicon.max_vocabulary = self.max_vocabulary.map(usize::from);
         options.vectors.joint = self.joint_method;
         options.generate.languages = reading.languages.clone();
         let job = self.room.job(console)?;
@@ -90,7 +96,8 @@ impl Args {
         }
         outputs.write(&induced, &reading.languages, console)?;
         if induced.pairs == 0 && self.method == Route::Mine {
-            console.note(NO_TRANSLATIONS);
+            let is_retrieved = !induced.lexicon.entries.is_empty();
+            console.note(if is_retrieved { ONLY_RETRIEVED } else { NO_TRANSLATIONS });
         }
         let (pairs, entries) = (counted(induced.pairs, "pair"), counted(induced.lexicon.entries.len(), "entry"));
         let work = format!("{} and {} lines read, {pairs} kept, {entries}", source.count(), target.count());

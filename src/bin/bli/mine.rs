@@ -105,6 +105,7 @@ impl Args {
             },
         });
         output.write(found, &self.corpora.input.reading().languages, console)?;
+        mined.left_out.note().iter().for_each(|note| console.note(note));
         console.note_cut_lines(mined.cut_lines);
         let lowest = mined.pairs.last().map_or(String::new(), |pair| format!(" (scores from {:.3})", pair.score));
         if mined.pairs.is_empty() {

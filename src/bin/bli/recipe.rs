@@ -105,10 +105,10 @@ pub struct RecipeFlags {
     /// Makes training repeat, or differ
     #[arg(long, value_name = "N", default_value_t = 0)]
     random_seed: u64,
-    /// Leave out entries that score below this, from 0 to 1 [default: 0.15 for a word's best, 0.4 for its others]
+    /// Leave out entries that score below this, from 0 to 1 [default: 0.2 for a word's best, 0.3 for its others]
     #[arg(long, value_name = "SCORE", help_heading = "Lexicon")]
     min_score: Option<f32>,
-    /// Leave out entries with fewer links
+    /// Leave out entries with fewer links; 1 keeps only words that were linked in sentence pairs
     #[arg(long, value_name = "N", help_heading = "Lexicon")]
     min_count: Option<u64>,
     /// Keep at most this many translations of a word
@@ -211,6 +211,7 @@ impl Outputs {
         if self.format == LexiconFormat::Tbx {
             console.note_unknown_languages(languages);
         }
+        induced.notes().iter().for_each(|note| console.note(note));
         console.note_cut_lines(induced.cut_lines);
         if induced.skipped_pairs > 0 {
             let pairs = counted(induced.skipped_pairs, "pair");

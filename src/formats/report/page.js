@@ -9,6 +9,7 @@ const STROKED_LETTERS = { "Ø": "O", "Ł": "L", "Đ": "D", "Ħ": "H" };
 
 const byId = (id) => document.getElementById(id);
 const withCommas = new Intl.NumberFormat("en").format;
+const UNLINKED = "These words were never linked. Each is shown in a sentence of its own corpus.";
 const counted = (count, one, many) => `${withCommas(count)} ${count === 1 ? one : many}`;
 
 function element(tag, properties, ...children) {
@@ -220,6 +221,7 @@ class Review {
       sentenceWithMark(pairs[pair][0], sourceStart, sourceEnd, languages[0]),
       sentenceWithMark(pairs[pair][1], targetStart, targetEnd, languages[1]),
     ));
+    if (entry.count === 0) examples.unshift(element("p", { className: "apart" }, UNLINKED));
     return element("tr", { className: "examples" }, element("td", { colSpan: 6 }, ...examples));
   }
 

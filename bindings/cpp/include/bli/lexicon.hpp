@@ -51,7 +51,7 @@ class Lexicon : public detail::Saveable<Lexicon, bli_lexicon, bli_lexicon_load, 
     return entries;
   }
 
-  /// A source word's entries, ignoring case and Unicode composition.
+  /// A source word's entries, ignoring case and variants of spelling.
   std::vector<Entry> lookup(std::string_view word) const {
     size_t count;
     const size_t* indices;
@@ -60,6 +60,17 @@ class Lexicon : public detail::Saveable<Lexicon, bli_lexicon, bli_lexicon_load, 
     std::vector<Entry> entries;
     for (size_t found = 0; found < count; found++) entries.push_back(all.entry(indices[found]));
     return entries;
+  }
+
+  /// What a user should know of how the lexicon was made, a line each.
+  std::vector<std::string> notes() const {
+    size_t count;
+    const char* text;
+    const size_t* offsets;
+    detail::check(bli_lexicon_notes(c_handle(), &count, &text, &offsets));
+    std::vector<std::string> notes;
+    for (size_t note = 0; note < count; note++) notes.push_back(detail::copy_item<std::string>(text, offsets, note));
+    return notes;
   }
 
   /// The filter that was trained on a seed to make this lexicon. Throws if none was.

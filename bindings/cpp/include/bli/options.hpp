@@ -126,6 +126,8 @@ struct Options {
   const Lexicon* seed_lexicon = nullptr;
   const Filter* filter = nullptr;
   const Translator* translator = nullptr;
+  // New fields go last, so that lists of initialisers keep their meaning.
+  uint64_t max_vocabulary = 0;
 };
 
 namespace detail {
@@ -171,6 +173,7 @@ inline bli_options to_c(const Options& options) {
   c.has_min_score = options.min_score.has_value();
   c.min_score = options.min_score.value_or(0.0f);
   c.max_words = options.max_words;
+  c.max_vocabulary = options.max_vocabulary;
   c.examples = options.examples;
   c.keep_tables = options.keep_tables;
   c.preset = static_cast<bli_preset>(options.preset);

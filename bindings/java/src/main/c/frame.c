@@ -51,6 +51,7 @@ static const struct {
     FIELD(options, max_length),
     FIELD(options, index),
     FIELD(options, index_parameters),
+    FIELD(options, max_vocabulary),
     FIELD(call, memory_limit),
     FIELD(call, work_dir),
     FIELD(model_options, device),

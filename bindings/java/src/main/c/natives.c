@@ -183,6 +183,14 @@ NATIVE(jobjectArray, entries, jlong lexicon) {
                  VIEW(link_counts, count));
 }
 
+NATIVE(jobjectArray, notes, jlong lexicon) {
+  size_t count;
+  const char *text;
+  const size_t *offsets;
+  if (!succeeded(env, bli_lexicon_notes(HANDLE(lexicon), &count, &text, &offsets), "")) return NULL;
+  return BUFFERS(LISTS(text, offsets, count));
+}
+
 NATIVE(jlong, sentencePairs, jlong lexicon) {
   size_t count = 0;
   succeeded(env, bli_lexicon_entries(HANDLE(lexicon), NULL, NULL, NULL, &count), "");

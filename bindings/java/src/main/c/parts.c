@@ -27,6 +27,28 @@ NATIVE(jobjectArray, partBytes, jlong part) {
   return BUFFERS(VIEW(bytes, count));
 }
 
+NATIVE(jlong, wordsPart, jobject sentences, jint side, jobject call) {
+  BEGIN(call);
+  batch text = input_batch(&f, sentences, 1);
+  RETURN_NEW(bli_part,
+             bli_text_words_part(PARTS(text), text.count, (bli_side)side, &f.options, &f.call, &out, &f.error));
+}
+
+NATIVE(void, screen, jlong words, jobject sentences, jint side, jbyteArray in_both, jobject call, jbyteArray stays) {
+  BEGIN(call);
+  batch text = input_batch(&f, sentences, 1);
+  const uint8_t *shared = input(&f, in_both, 1);
+  uint8_t *out = output(&f, stays, 1);
+  RUN(f, bli_part_screen(HANDLE(words), PARTS(text), text.count, (bli_side)side, shared, &f.call, out, &f.error));
+}
+
+NATIVE(jlong, statesPart, jlong model, jlong words, jobject rows, jint side, jobject call) {
+  BEGIN(call);
+  batch text = input_batch(&f, rows, 1);
+  RETURN_NEW(bli_part, bli_model_states_part(HANDLE(model), HANDLE(words), PARTS(text), text.count, (bli_side)side,
+                                             &f.options, &f.call, &out, &f.error));
+}
+
 NATIVE(jlong, embedPart, jlong model, jobject sentences, jint side, jint first_row, jobject call) {
   BEGIN(call);
   batch text = input_batch(&f, sentences, 1);
@@ -77,4 +99,10 @@ NATIVE(jlong, lexiconFromPart, jlong model, jlong counts, jobject call) {
   BEGIN(call);
   RETURN_NEW(bli_lexicon,
              bli_model_lexicon_from_part(HANDLE(model), HANDLE(counts), &f.options, &f.call, &out, &f.error));
+}
+
+NATIVE(jlong, induceFromParts, jlong model, jlong counts, jlong words, jlong states, jobject call) {
+  BEGIN(call);
+  RETURN_NEW(bli_lexicon, bli_model_induce_from_parts(HANDLE(model), HANDLE(counts), HANDLE(words), HANDLE(states),
+                                                      &f.options, &f.call, &out, &f.error));
 }

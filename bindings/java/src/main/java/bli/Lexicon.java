@@ -62,11 +62,19 @@ public final class Lexicon extends Handle {
         return entries;
     }
 
-    /** A source word's entries, ignoring case and Unicode composition. An unknown word has none. */
+    /** A source word's entries, ignoring case and variants of spelling. An unknown word has none. */
     public List<Entry> lookup(String word) {
         return read(address -> {
             long[] found = Results.longs(Native.lookup(address, Text.bytes(word))[0]);
             return Results.list(found.length, i -> cachedEntries(address).get((int) found[i]));
+        });
+    }
+
+    /** What a user should know of how the lexicon was made, a line each. */
+    public List<String> notes() {
+        return read(address -> {
+            ByteBuffer[] views = Native.notes(address);
+            return Results.strings(views[0], views[1]);
         });
     }
 

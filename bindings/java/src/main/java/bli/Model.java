@@ -192,6 +192,12 @@ public final class Model extends Handle {
                 Native.embedPart(model, Text.batch(sentences), side.ordinal(), firstRow, call)));
     }
 
+    /** The states in context of the words in a block of rows. {@code words} has those of all rows of both sides. */
+    public Part statesPart(Part words, List<String> rows, Side side, Options options) {
+        return run(options, (model, call) -> new Part(
+                Native.statesPart(model, call.hold(words), Text.batch(rows), side.ordinal(), call)));
+    }
+
     /** Compares two blocks of vectors. */
     public Part.Neighbours searchParts(Part source, Part target, Options options) {
         long[] found = run(options,
@@ -214,6 +220,12 @@ public final class Model extends Handle {
     /** Ranks the merge of all shards' second-round counts. Terms, examples and tables are refused. */
     public Lexicon lexiconFromPart(Part counts, Options options) {
         return run(options, (model, call) -> new Lexicon(Native.lexiconFromPart(model, call.hold(counts), call)));
+    }
+
+    /** The same with word retrieval, as {@link #induce} has it. {@code counts} is null if no pairs were mined. */
+    public Lexicon induceFromParts(Part counts, Part words, Part states, Options options) {
+        return run(options, (model, call) -> new Lexicon(Native.induceFromParts(
+                model, counts == null ? 0 : call.hold(counts), call.hold(words), call.hold(states), call)));
     }
 
     private <T> T run(Options options, Action<T> action) {

@@ -45,6 +45,7 @@ final class Native {
     static native long loadLexicon(byte[] path, Call call);
     static native void saveLexicon(long lexicon, byte[] path, Call call);
     static native ByteBuffer[] entries(long lexicon);
+    static native ByteBuffer[] notes(long lexicon);
     static native long sentencePairs(long lexicon);
     static native ByteBuffer[] lookup(long lexicon, byte[] word);
     static native void freeLexicon(long lexicon);
@@ -64,6 +65,9 @@ final class Native {
 
     static native long newPart(byte[] bytes);
     static native ByteBuffer[] partBytes(long part);
+    static native long wordsPart(Batch sentences, int side, Call call);
+    static native void screen(long words, Batch sentences, int side, byte[] inBoth, Call call, byte[] stays);
+    static native long statesPart(long model, long words, Batch rows, int side, Call call);
     static native long embedPart(long model, Batch sentences, int side, int firstRow, Call call);
     static native long[] searchParts(long model, long source, long target, Call call);
     static native long mergeParts(long[] parts, Call call);
@@ -71,6 +75,7 @@ final class Native {
     static native long alignPart(long model, Batch sources, Batch targets, int words, Call call);
     static native long countPart(long links, long firstRound, Call call);
     static native long lexiconFromPart(long model, long counts, Call call);
+    static native long induceFromParts(long model, long counts, long words, long states, Call call);
     static native void freePart(long part);
 
     static native long trainedAligner(long alignments);

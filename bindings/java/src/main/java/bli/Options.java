@@ -114,7 +114,7 @@ public final class Options extends Settings<Options> {
         return withCount("top", count);
     }
 
-    /** The fewest links of an entry. */
+    /** The fewest links of an entry. 1 leaves out what only word retrieval found. */
     public Options withMinCount(int count) {
         return withCount("min_count", count);
     }
@@ -127,6 +127,11 @@ public final class Options extends Settings<Options> {
     /** The most words on a side of an entry. The default is 1. */
     public Options withMaxWords(int count) {
         return withCount("max_words", count);
+    }
+
+    /** The commonest words of each corpus that take part in word retrieval. The default is 100,000. */
+    public Options withMaxVocabulary(int count) {
+        return withCount("max_vocabulary", count);
     }
 
     /** The example sentences of each entry, for saving as JSON Lines, TBX or HTML. */

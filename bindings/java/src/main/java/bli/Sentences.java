@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * The sentences that {@link Model#induce} finds in lines, without blank ones, and a key for each. Of sentences with the
- * same key it keeps the first. Those that it keeps, in the order of the corpus, are that side's rows.
+ * same key it keeps the first. Those of them that pass {@link Part#screen} are, in order, that side's rows.
  */
 public record Sentences(List<String> texts, List<String> keys) implements Serializable {
     /** The most lines that {@link #hasParagraphs} looks at. */

@@ -3,6 +3,8 @@ package bli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -21,6 +23,22 @@ abstract class Fixture {
 
     static Model open() {
         return Model.open(CHECKOUT.resolve("tests/data/models/bert").toString(), ModelOptions.DEFAULT.withThreads(2));
+    }
+
+    /** A made-up language: English with an accent on every vowel. */
+    static String accented(String english) {
+        return english.replaceAll("[aeiouAEIOU]", "$0\u0301");
+    }
+
+    /** The tiny model made to drop accents, so that it reads that language as it reads English. */
+    static Model openBilingual(Path folder) throws IOException {
+        Path tiny = CHECKOUT.resolve("tests/data/models/bert");
+        for (String name : List.of("config.json", "model.safetensors")) {
+            Files.copy(tiny.resolve(name), folder.resolve(name));
+        }
+        Files.writeString(folder.resolve("tokenizer.json"), Files.readString(tiny.resolve("tokenizer.json"))
+                .replace("\"strip_accents\": null", "\"strip_accents\": true"));
+        return Model.open(folder.toString(), ModelOptions.DEFAULT.withThreads(2));
     }
 
     @AfterEach

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,13 +31,31 @@ class ScaleTest extends Fixture {
     @TempDir
     Path folder;
 
-    private static List<String> rows(List<String> lines, boolean paragraphs) {
+    private static Map<String, String> distinct(List<String> lines, boolean paragraphs) {
         Sentences sentences = Sentences.of(lines, paragraphs);
         Map<String, String> first = new LinkedHashMap<>();
         for (int i = 0; i < sentences.keys().size(); i++) {
             first.putIfAbsent(sentences.keys().get(i), sentences.texts().get(i));
         }
-        return List.copyOf(first.values());
+        return first;
+    }
+
+    private static List<String> rows(Part words, Map<String, String> own, Side side, Map<String, String> other) {
+        List<String> sentences = List.copyOf(own.values());
+        List<Boolean> inBoth = own.keySet().stream().map(other::containsKey).toList();
+        List<Boolean> stays = words.screen(sentences, side, inBoth, KEEP);
+        return IntStream.range(0, sentences.size()).filter(stays::get).mapToObj(sentences::get).toList();
+    }
+
+    private static Part mergedOverBlocks(
+            List<String> sources, List<String> targets, BiFunction<List<String>, Side, Part> stage) {
+        List<Part> parts = new ArrayList<>(inRuns(sources, 70, (rows, first) -> stage.apply(rows, Side.SOURCE)));
+        parts.addAll(inRuns(targets, 99, (rows, first) -> stage.apply(rows, Side.TARGET)));
+        return Part.merge(parts, KEEP);
+    }
+
+    private static Part words(List<String> sources, List<String> targets) {
+        return mergedOverBlocks(sources, targets, (rows, side) -> Part.words(rows, side, KEEP));
     }
 
     /** Each part goes through its bytes, as it would to another machine. */
@@ -48,7 +67,7 @@ class ScaleTest extends Fixture {
         }).toList();
     }
 
-    private List<Pair> mineInBlocks(List<String> sources, List<String> targets) {
+    private static List<Pair> mineInBlocks(Model model, List<String> sources, List<String> targets) {
         List<Part> sourceBlocks = inRuns(sources, 70, (rows, first) -> model.embedPart(rows, Side.SOURCE, first, KEEP));
         List<Part> targetBlocks = inRuns(targets, 99, (rows, first) -> model.embedPart(rows, Side.TARGET, first, KEEP));
         Map<Part, List<Part>> found = new LinkedHashMap<>();
@@ -62,18 +81,23 @@ class ScaleTest extends Fixture {
         return Model.none().mineParts(found.values().stream().map(parts -> Part.merge(parts, KEEP)).toList(), KEEP);
     }
 
-    private List<Lexicon.Entry> induceInParts(List<String> sourceLines, List<String> targetLines) {
+    private static List<Lexicon.Entry> induceInParts(Model model, List<String> sourceLines, List<String> targetLines) {
         boolean paragraphs = Sentences.hasParagraphs(sourceLines) || Sentences.hasParagraphs(targetLines);
-        List<String> sources = rows(sourceLines, paragraphs);
-        List<String> targets = rows(targetLines, paragraphs);
-        List<Pair> pairs = new ArrayList<>(mineInBlocks(sources, targets));
+        Map<String, String> allSources = distinct(sourceLines, paragraphs);
+        Map<String, String> allTargets = distinct(targetLines, paragraphs);
+        Part allWords = words(List.copyOf(allSources.values()), List.copyOf(allTargets.values()));
+        List<String> sources = rows(allWords, allSources, Side.SOURCE, allTargets);
+        List<String> targets = rows(allWords, allTargets, Side.TARGET, allSources);
+        List<Pair> pairs = new ArrayList<>(mineInBlocks(model, sources, targets));
         Collections.reverse(pairs);
         List<Part> links = inRuns(pairs, 17, (shard, first) -> model.alignPart(
                 shard.stream().map(pair -> sources.get(pair.source())).toList(),
                 shard.stream().map(pair -> targets.get(pair.target())).toList(), Words.RAW, KEEP));
         Part firstRound = Part.merge(links.stream().map(shard -> shard.count(KEEP)).toList(), KEEP);
         Part counts = Part.merge(links.stream().map(shard -> shard.count(firstRound, KEEP)).toList(), KEEP);
-        return take(model.lexiconFromPart(counts, KEEP));
+        Part words = words(sources, targets);
+        Part states = mergedOverBlocks(sources, targets, (rows, side) -> model.statesPart(words, rows, side, KEEP));
+        return take(model.induceFromParts(counts, words, states, KEEP));
     }
 
     @Test
@@ -87,7 +111,21 @@ class ScaleTest extends Fixture {
         for (List<String> sources : List.of(untidy, paragraphs)) {
             List<Lexicon.Entry> whole = take(model.induce(sources, english, KEEP));
             assertNotEquals(List.of(), whole);
-            assertEquals(whole, induceInParts(sources, english));
+            assertEquals(whole, induceInParts(model, sources, english));
+        }
+    }
+
+    @Test
+    void partsRetrieveAndLeaveOutLinesAsInduceDoes() throws IOException {
+        List<String> sources = new ArrayList<>(english.subList(290, 300));
+        english.subList(0, 200).forEach(line -> sources.add(accented(line)));
+        List<String> targets = english.subList(100, 300);
+        try (Model bilingual = openBilingual(folder); Lexicon whole = bilingual.induce(sources, targets, KEEP)) {
+            assertTrue(whole.entries().stream().anyMatch(entry -> entry.count() == 0));
+            assertEquals(List.of("left out as no translations: 10 lines found in both corpora"), whole.notes());
+            assertEquals(whole.entries(), induceInParts(bilingual, sources, targets));
+            List<Lexicon.Entry> limited = take(bilingual.induce(sources, targets, KEEP.withMaxVocabulary(50)));
+            assertTrue(limited.size() < whole.entries().size());
         }
     }
 

@@ -80,6 +80,10 @@ final class Arguments {
             description = "Leave out entries with fewer links")
     private int minCount;
 
+    @Option(names = "--max-vocabulary", paramLabel = "N", converter = Count.class,
+            description = "The commonest words of each corpus that get a translation without links [default: 100000]")
+    private int maxVocabulary;
+
     @Option(names = "--min-score", paramLabel = "SCORE", description = "Leave out entries that score below this")
     private Float minScore;
 
@@ -94,7 +98,7 @@ final class Arguments {
 
     Options options() {
         Options options = Options.DEFAULT.withPreset(preset).withNeighbours(neighbours).withKeepShare(keep)
-                .withAligner(aligner).withTop(top).withMinCount(minCount);
+                .withAligner(aligner).withTop(top).withMinCount(minCount).withMaxVocabulary(maxVocabulary);
         options = threshold == null ? options : options.withThreshold(threshold);
         return minScore == null ? options : options.withMinScore(minScore);
     }

@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
-import org.apache.spark.HashPartitioner;
-import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -18,8 +16,6 @@ import scala.Tuple2;
 
 /** From mined pairs of rows to the counts of their words and links. */
 final class Counting {
-    private static final int PARTS_PER_MERGE = 8;
-
     private Counting() { }
 
     /** The links of each shard, to be kept on the executors' disks for both rounds of counting. */
@@ -48,26 +44,15 @@ final class Counting {
 
     /** One part with the counts of the whole corpus. */
     static JavaRDD<byte[]> count(Engine engine, JavaRDD<byte[]> links) {
-        byte[] merged = mergeAll(engine, links.map(bytes -> {
+        Broadcast<byte[]> firstRound = Parts.broadcast(Parts.mergeAll(engine, links.map(bytes -> {
             try (Part shard = Part.of(bytes)) {
                 return Parts.take(shard.count(engine.taskOptions()));
             }
-        })).first();
-        Broadcast<byte[]> firstRound = JavaSparkContext.fromSparkContext(links.context()).broadcast(merged);
-        return mergeAll(engine, links.map(bytes -> {
+        })));
+        return Parts.mergeAll(engine, links.map(bytes -> {
             try (Part shard = Part.of(bytes); Part first = Part.of(firstRound.value())) {
                 return Parts.take(shard.count(first, engine.taskOptions()));
             }
         }));
-    }
-
-    /** A tree of merges whose root is on an executor. Spark's treeReduce would do the last level on the driver. */
-    private static JavaRDD<byte[]> mergeAll(Engine engine, JavaRDD<byte[]> parts) {
-        if (parts.getNumPartitions() == 1) {
-            return parts;
-        }
-        return mergeAll(engine, parts.keyBy(part -> TaskContext.getPartitionId() / PARTS_PER_MERGE)
-                .partitionBy(new HashPartitioner(Parts.groups(parts.getNumPartitions(), PARTS_PER_MERGE))).values()
-                .mapPartitions(group -> List.of(Parts.merge(group, engine.taskOptions())).iterator()));
     }
 }

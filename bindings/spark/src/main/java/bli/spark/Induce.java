@@ -10,9 +10,11 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.util.CollectionAccumulator;
 
 /** The job: the mining route of {@code bli induce}, stage by stage. */
 final class Induce {
@@ -43,27 +45,59 @@ final class Induce {
         checkModelAndOptions(context, engine);
 
         announce("reading the corpora");
+        List<Blocks> rows = readRows();
+        Blocks sources = rows.get(0);
+        Blocks targets = rows.get(1);
+        List<Pair> pairs = mine(sources, targets);
+        if (pairs.isEmpty()) {
+            notes.accept("found no sentences that translate each other");
+            rank(ranking, null, sources, targets);
+        } else {
+            announce("aligning " + pairs.size() + " pairs");
+            JavaRDD<byte[]> links = Counting.align(engine, sources, targets, pairs, arguments.shardSize);
+            rank(ranking, Counting.count(engine, links), sources, targets);
+            links.unpersist(false);
+        }
+        notes.accept(spark.read().parquet(arguments.output).count() + " entries are in " + arguments.output);
+    }
+
+    /** The source's and the target's. */
+    private List<Blocks> readRows() throws IOException {
         JavaRDD<String> sourceLines = read(arguments.source);
         JavaRDD<String> targetLines = read(arguments.target);
         boolean paragraphs = Blocks.hasParagraphs(sourceLines) || Blocks.hasParagraphs(targetLines);
-        Blocks sources = Blocks.of(arguments.source, sourceLines, paragraphs, arguments.blockSize);
-        Blocks targets = Blocks.of(arguments.target, targetLines, paragraphs, arguments.blockSize);
+        int size = arguments.blockSize;
+        Distinct sources = Distinct.of(arguments.source, sourceLines, paragraphs, size);
+        Distinct targets = Distinct.of(arguments.target, targetLines, paragraphs, size);
         sourceLines.unpersist(false);
         targetLines.unpersist(false);
 
-        List<Pair> pairs = mine(sources, targets);
-        if (pairs.isEmpty()) {
-            write(context.emptyRDD());
-            notes.accept("found no sentences that translate each other, so the lexicon is empty");
-            return;
+        Broadcast<byte[]> words = Retrieval.countWords(engine, sources.texts(), targets.texts());
+        Blocks sourceRows = Blocks.of(arguments.source, sources.screen(engine, Side.SOURCE, targets, words), size);
+        Blocks targetRows = Blocks.of(arguments.target, targets.screen(engine, Side.TARGET, sources, words), size);
+        sources.byKey().unpersist(false);
+        targets.byKey().unpersist(false);
+        long leftOut = sources.count() - sourceRows.rows() + targets.count() - targetRows.rows();
+        if (leftOut > 0) {
+            notes.accept("lines left out, as they stand in both corpora or are in the other's language: " + leftOut);
         }
-        announce("aligning " + pairs.size() + " pairs");
-        JavaRDD<byte[]> links = Counting.align(engine, sources, targets, pairs, arguments.shardSize);
-        JavaRDD<byte[]> counts = Counting.count(engine, links);
-        announce("counting and ranking");
-        write(counts.flatMap(ranking::rows));
-        links.unpersist(false);
-        notes.accept(spark.read().parquet(arguments.output).count() + " entries are in " + arguments.output);
+        return List.of(sourceRows, targetRows);
+    }
+
+    /** {@code counts} is null if no pairs were mined. */
+    private void rank(Ranking ranking, JavaRDD<byte[]> counts, Blocks sources, Blocks targets) {
+        announce("counting, retrieving and ranking");
+        Retrieval retrieval = Retrieval.of(engine, sources, targets);
+        Broadcast<byte[]> words = retrieval.words();
+        CollectionAccumulator<String> said = spark.sparkContext().collectionAccumulator();
+        if (counts == null) {
+            write(retrieval.states().flatMap(states -> ranking.rows(null, words.value(), states, said::add)));
+        } else {
+            write(counts.cartesian(retrieval.states())
+                    .flatMap(parts -> ranking.rows(parts._1(), words.value(), parts._2(), said::add)));
+        }
+        // A task that ran twice has said everything twice.
+        said.value().stream().distinct().forEach(notes);
     }
 
     /** libbli checks all options in any call. One pair on an executor finds now what would fail after hours. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkFiles;
@@ -16,7 +17,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 
-/** From the merged counts to the rows of the output, in one task. {@code seedName} is null without a seed lexicon. */
+/** From the merged parts to the rows of the output, in one task. {@code seedName} is null without a seed lexicon. */
 record Ranking(Engine engine, String seedName, FileOptions seedOptions) implements Serializable {
     static final StructType SCHEMA = new StructType().add("source", "string", false).add("target", "string", false)
             .add("score", "float", false).add("count", "long", false).add("rank", "long", false);
@@ -41,12 +42,16 @@ record Ranking(Engine engine, String seedName, FileOptions seedOptions) implemen
         return seedName == null ? null : Lexicon.load(java.nio.file.Path.of(SparkFiles.get(seedName)), seedOptions);
     }
 
-    Iterator<Row> rows(byte[] countBytes) {
+    /** {@code countBytes} is null if no pairs were mined. */
+    Iterator<Row> rows(byte[] countBytes, byte[] wordBytes, byte[] stateBytes, Consumer<String> notes) {
         Options options = engine.taskOptions();
-        try (Part counts = Part.of(countBytes);
+        try (Part counts = countBytes == null ? null : Part.of(countBytes);
+                Part words = Part.of(wordBytes);
+                Part states = Part.of(stateBytes);
                 Lexicon seed = loadSeed();
-                Lexicon lexicon = engine.model().lexiconFromPart(
-                        counts, seed == null ? options : options.withSeedLexicon(seed))) {
+                Lexicon lexicon = engine.model().induceFromParts(
+                        counts, words, states, seed == null ? options : options.withSeedLexicon(seed))) {
+            lexicon.notes().forEach(notes);
             List<Lexicon.Entry> entries = lexicon.entries();
             return IntStream.range(0, entries.size()).mapToObj(i -> row(entries.get(i), i + 1)).iterator();
         }

@@ -75,9 +75,9 @@ class InduceTest extends Fixture {
     }
 
     @Test
-    void noPairsGiveAnEmptyLexiconAndANote() throws IOException {
+    void noPairsAndAnUnknownLanguageGiveAnEmptyLexiconAndNotes() throws IOException {
         assertEquals(List.of(), induce(GERMAN, "--threshold=100"));
-        assertTrue(notes.get(notes.size() - 1).contains("the lexicon is empty"), notes.toString());
+        assertTrue(notes.toString().matches(".*found no sentences.*may not know one of.*"), notes.toString());
     }
 
     @Test

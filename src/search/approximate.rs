@@ -5,7 +5,7 @@ use std::ops::Range;
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
-use super::search::Search;
+use super::Search;
 use crate::device::faiss::Index;
 use crate::device::{Device, Neighbour, cpu};
 use crate::error::{Error, Result};
@@ -33,7 +33,7 @@ impl IndexOptions {
     }
 
     /// An untrained index, if it suits these rows and the memory.
-    pub(super) fn open(&self, rows: [usize; 2], width: usize, memory: &Memory) -> Result<Index> {
+    pub(crate) fn open(&self, rows: [usize; 2], width: usize, memory: &Memory) -> Result<Index> {
         let (index, all_rows) = (Index::new(width, &self.factory, self.parameters.as_deref())?, rows[0] + rows[1]);
         if all_rows < index.lists() && !rows.contains(&0) {
             return Err(Error::input(format!("index {}: more lists than the {all_rows} sentences", self.factory)));

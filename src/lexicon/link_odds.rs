@@ -1,12 +1,10 @@
-//! The default score: an estimate of the chance that an entry is right.
+//! The log odds that a linked pair of words is right, by the bitext alone. The score builds on them.
 //!
 //! Links give a first opinion. Similarity in meaning and spelling then corrects it, by a linear discriminant between
 //! the corpus's own surest entries and its stray links. That makes the correction fit any model and pair of scripts:
 //! where a similarity tells nothing, it gets no weight.
 
-use super::Cut;
 use super::candidates::Candidate;
-use crate::mlp::sigmoid;
 
 /// Examples per class at which the discriminant is half trusted.
 const HALF_TRUST: f64 = 10.0;
@@ -43,7 +41,8 @@ impl Class {
     }
 }
 
-pub fn score(candidates: &mut [Candidate]) -> Cut {
+/// Every candidate is linked.
+pub fn estimate(candidates: &mut [Candidate]) {
     let sure = Class::of(candidates, |candidate| {
         candidate.best_weights.iter().all(|&best| candidate.counts.weight() >= best.max(2.0))
     });
@@ -65,8 +64,7 @@ pub fn score(candidates: &mut [Candidate]) -> Cut {
         // With nothing to back it, a single link is wrong about as often as not.
         let doubt = if candidate.counts.linked == 1 { 1.5 } else { 0.0 };
         // The two lines turn evidence into the log odds of being listed in a German-English dictionary.
-        candidate.order = trust * (0.7 * (links + log_odds) + 0.6) + (1.0 - trust) * (1.5 * links + 2.5 - doubt);
-        candidate.score = sigmoid(candidate.order as f32);
+        candidate.link_odds =
+            (trust * (0.7 * (links + log_odds) + 0.6) + (1.0 - trust) * (1.5 * links + 2.5 - doubt)) as f32;
     }
-    Cut { first: 0.15, further: 0.4, top: usize::MAX }
 }

@@ -1,10 +1,12 @@
-//! Each sentence's nearest neighbours, block by block. Lists merge exactly, so the blocks' size changes nothing.
+//! Each row's nearest neighbours, block by block. Lists merge exactly, so the blocks' size changes nothing.
+
+mod approximate;
 
 use std::time::{Duration, Instant};
 
+pub use approximate::IndexOptions;
 use bytemuck::cast_slice;
 
-use super::IndexOptions;
 use crate::device::{Device, Neighbour, Neighbours, Vectors};
 use crate::error::{Error, Result};
 use crate::job::{Job, Stage, ranges};
@@ -17,7 +19,7 @@ const WORK_PER_SAVE: u32 = 30;
 const LEAST_BLOCK_ROWS: usize = 64;
 
 /// The lists so far. Offering a neighbour again changes nothing, so work may be repeated from any earlier `position`.
-pub(super) struct Search<'a> {
+struct Search<'a> {
     pub found: [Neighbours; 2],
     /// Its meaning is the method's. It starts as zeros.
     pub position: [usize; 3],
@@ -75,7 +77,7 @@ pub fn search(
     }
     let mut search = Search::resume(sides, k, device.key().and_options(&index), job)?;
     match index {
-        Some(index) => super::approximate::search(device, sides, index, &mut search, job)?,
+        Some(index) => approximate::search(device, sides, index, &mut search, job)?,
         None => exact(device, sides, k, &mut search, job)?,
     }
     Ok(Some(search.found))
