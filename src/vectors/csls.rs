@@ -9,12 +9,15 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::lexicon::{Entry, Features, Lexicon, LexiconOptions};
 use crate::mlp::sigmoid;
-use crate::text::is_lexical;
+use crate::text::{is_lexical, likeness};
 
 /// The neighbours whose mean cosine tells how much of a hub a word is.
 pub const NEIGHBOURHOOD: usize = 10;
 /// In CSLS, for each factor of e by which a translation's rank lies behind its source's.
 const RARITY_COST: f32 = 0.1;
+/// In CSLS, for the likeness of two spellings beyond what unrelated words have.
+const SPELLING_GAIN: f32 = 0.4;
+const CHANCE_LIKENESS: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -22,7 +25,8 @@ pub enum Retrieval {
     /// The cosine, less what makes either word near to many.
     #[default]
     Csls,
-    /// CSLS, less a cost for a translation that is much rarer than its source, as misspellings are.
+    /// CSLS, less a cost for a translation that is much rarer than its source, as misspellings are, and plus a gain
+    /// for one that is spelled like it.
     Frequency,
     /// The cosine.
     #[cfg_attr(feature = "cli", value(alias = "nn"))]
@@ -52,6 +56,17 @@ pub fn with_hubness(sides: [&[f32]; 2], width: usize, hubness: &[Vec<f32>; 2]) -
     })
 }
 
+fn squeezed(csls: f32) -> f32 {
+    sigmoid(5.0 * csls - 1.5)
+}
+
+/// What two words' ranks by frequency and their spellings add to their CSLS.
+fn prior([source_rank, target_rank]: [usize; 2], [source, target]: [&str; 2]) -> f32 {
+    // The offset keeps the order among the very commonest words from counting for much.
+    let rarity = ((target_rank + 10) as f32 / (source_rank + 10) as f32).ln().max(0.0);
+    SPELLING_GAIN * (likeness(source, target) - CHANCE_LIKENESS).max(0.0) - RARITY_COST * rarity
+}
+
 /// Each source word's best translation, or its `top` best. Punctuation and numbers are left out. The score is the cosine
 /// (at least zero), or CSLS squeezed into 0 to 1.
 pub fn lexicon(
@@ -77,12 +92,11 @@ pub fn lexicon(
     for (i, neighbours) in found.rows().enumerate().filter(|&(i, _)| is_lexical(&source.words[i])) {
         let entry = |j: usize| {
             let cosine: f32 = source.row(i).iter().zip(target.row(j)).map(|(a, b)| a * b).sum();
-            // The offset keeps the order among the very commonest words from counting for much.
-            let rarity =
-                ((j + 10) as f32 / (i + 10) as f32).ln().max(0.0) * f32::from(retrieval == Retrieval::Frequency);
+            let csls = 2.0 * cosine - hubness[0][i] - hubness[1][j];
             let score = match retrieval {
                 Retrieval::Nearest => cosine.clamp(0.0, 1.0),
-                _ => sigmoid(5.0 * (2.0 * cosine - hubness[0][i] - hubness[1][j] - RARITY_COST * rarity) - 1.5),
+                Retrieval::Csls => squeezed(csls),
+                Retrieval::Frequency => squeezed(csls + prior([i, j], [&source.words[i], &target.words[j]])),
             };
             let features = Features { cosine: Some(cosine), ..Features::default() };
             Entry {

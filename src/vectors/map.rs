@@ -22,6 +22,8 @@ const GROUPS: usize = 10;
 const JUDGED_WORDS: usize = 1000;
 /// Self-learning brings unrelated spaces to about 0.13, and a usable mapping has twice that.
 const LEAST_AGREEMENT: f32 = 0.18;
+/// Under this, a mapping may have only half succeeded, and the next start is tried.
+const GOOD_AGREEMENT: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Supervision<'a> {
@@ -45,6 +47,7 @@ pub struct MapOptions<'a> {
 
 pub struct Mapped {
     pub vectors: [WordVectors; 2],
+    /// Of all the starts that were tried.
     pub iterations: usize,
     /// See `agreement`.
     pub agreement: f32,
@@ -52,7 +55,36 @@ pub struct Mapped {
 
 type Dictionary = Vec<[usize; 2]>;
 
-/// Fails if the two spaces do not come to agree.
+/// Where self-learning gets its first dictionary.
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    /// The similarity profiles of so many of the commonest words.
+    Profiles(usize),
+    /// Names, loanwords, numerals and punctuation.
+    SpelledAlike,
+    Seed(&'a Lexicon),
+}
+
+impl<'a> Supervision<'a> {
+    /// Self-learning fails by chance, so there are several. A start that comes again has other random draws.
+    fn starts(self) -> Vec<Start<'a>> {
+        use Start::*;
+        match self {
+            Self::None => vec![
+                Profiles(PROFILE_WORDS),
+                SpelledAlike,
+                Profiles(PROFILE_WORDS / 4),
+                SpelledAlike,
+                Profiles(PROFILE_WORDS),
+            ],
+            Self::Identical => vec![SpelledAlike; 2],
+            Self::Start(seed) => vec![Seed(seed), Seed(seed), SpelledAlike, Profiles(PROFILE_WORDS)],
+            Self::Only(seed) => vec![Seed(seed)],
+        }
+    }
+}
+
+/// Fails if the two spaces do not come to agree from any start.
 pub fn map(device: &Device, vectors: [WordVectors; 2], options: &MapOptions, job: &Job) -> Result<Mapped> {
     let width = vectors[0].width;
     if width != vectors[1].width {
@@ -64,41 +96,34 @@ pub fn map(device: &Device, vectors: [WordVectors; 2], options: &MapOptions, job
     let frequent = commonest(options.vocabulary.unwrap_or(LEARNING_WORDS).max(1));
     job.begin(Stage::Map, 0)?;
     let mapper = Mapper { device, job: &job.within_stage() };
-    let mut dictionary = match options.supervision {
-        Supervision::None => {
-            mapper.by_profiles(commonest(PROFILE_WORDS.min(frequent[0].ncols()).min(frequent[1].ncols())))?
+    let (mut random, mut iterations, mut best) = (Random(options.random_seed), 0, None);
+    for start in options.supervision.starts() {
+        let mut dictionary = match start {
+            Start::Profiles(most) => {
+                mapper.by_profiles(commonest(most.min(frequent[0].ncols()).min(frequent[1].ncols())))?
+            }
+            Start::SpelledAlike => known(&vectors, vectors[0].words.iter().map(|word| [word, word])),
+            Start::Seed(seed) => known(&vectors, seed.entries.iter().map(|entry| [&entry.source, &entry.target])),
+        };
+        // The first start is the caller's choice, and the others are only tried.
+        match (dictionary.is_empty(), &best) {
+            (true, None) => return Err(Error::input("no pair of words to start from has vectors on both sides")),
+            (true, Some(_)) => continue,
+            (false, _) => {}
         }
-        Supervision::Identical => known(&vectors, vectors[0].words.iter().map(|word| [word, word]))?,
-        Supervision::Start(seed) | Supervision::Only(seed) => {
-            known(&vectors, seed.entries.iter().map(|entry| [&entry.source, &entry.target]))?
+        if !matches!(options.supervision, Supervision::Only(_)) {
+            iterations += mapper.learn(&spaces, &frequent, &mut dictionary, &mut random, job)?;
         }
-    };
-    let (mut tenths_kept, mut best, mut iterations, mut last_gain, mut random) =
-        (1, f64::MIN, 0, 0, Random(options.random_seed));
-    let learns = !matches!(options.supervision, Supervision::Only(_));
-    while learns && (tenths_kept < GROUPS || iterations - last_gain < PATIENCE) {
-        if iterations - last_gain >= PATIENCE {
-            (tenths_kept, last_gain) = (GROUPS.min(2 * tenths_kept), iterations);
+        let mapped = final_map(&spaces, &dictionary)?;
+        let agreement = mapper.agreement(&spaces, &mapped)?;
+        if best.as_ref().is_none_or(|&(best, _)| agreement > best) {
+            best = Some((agreement, mapped));
         }
-        let [source, target] = selected(&spaces, &dictionary);
-        let (u, _, v) = decomposed(moments(&source, &target))?;
-        let (found, objective) = mapper.induce(
-            [&transformed(&frequent[0], &(u * v.transpose())), &frequent[1]],
-            tenths_kept,
-            &mut random,
-        )?;
-        iterations += 1;
-        if objective >= best + 1e-6 {
-            (best, last_gain) = (objective, iterations);
-        }
-        // With nothing dropped, a dictionary that repeats will do so for ever.
-        if std::mem::replace(&mut dictionary, found) == dictionary && tenths_kept == GROUPS {
+        if agreement >= GOOD_AGREEMENT {
             break;
         }
-        job.advance(1)?;
     }
-    let mapped = final_map(&spaces, &dictionary)?;
-    let agreement = mapper.agreement(&spaces, &mapped)?;
+    let (agreement, mapped) = best.expect("the first start was tried");
     if agreement < LEAST_AGREEMENT {
         return Err(Error::input(format!(
             "the mapping failed: frequent words share only {:.0}% of their neighbours with their supposed translations; it needs more text, text on more alike topics, or a seed lexicon",
@@ -110,18 +135,12 @@ pub fn map(device: &Device, vectors: [WordVectors; 2], options: &MapOptions, job
     Ok(Mapped { vectors: [with_values(source, 0), with_values(target, 1)], iterations, agreement })
 }
 
-fn known<'a>(vectors: &[WordVectors; 2], entries: impl Iterator<Item = [&'a String; 2]>) -> Result<Dictionary> {
+fn known<'a>(vectors: &[WordVectors; 2], entries: impl Iterator<Item = [&'a String; 2]>) -> Dictionary {
     // Of words that differ only in case, the commonest.
     let rows = vectors
         .each_ref()
         .map(|side| HashMap::from_iter(side.words.iter().enumerate().rev().map(|(row, word)| (fold(word), row))));
-    let found: Dictionary =
-        entries.filter_map(|words| Some([*rows[0].get(&fold(words[0]))?, *rows[1].get(&fold(words[1]))?])).collect();
-    if found.is_empty() {
-        Err(Error::input("no pair of words to start from has vectors on both sides"))
-    } else {
-        Ok(found)
-    }
+    entries.filter_map(|words| Some([*rows[0].get(&fold(words[0]))?, *rows[1].get(&fold(words[1]))?])).collect()
 }
 
 fn selected(spaces: &[Columns; 2], dictionary: &Dictionary) -> [Columns; 2] {
@@ -155,6 +174,38 @@ struct Mapper<'a, 'j> {
 }
 
 impl Mapper<'_, '_> {
+    /// Self-learning: improves the dictionary until it gains no more. `job` advances by the iterations, whose number it
+    /// returns.
+    fn learn(
+        &self,
+        spaces: &[Columns; 2],
+        frequent: &[Columns; 2],
+        dictionary: &mut Dictionary,
+        random: &mut Random,
+        job: &Job,
+    ) -> Result<usize> {
+        let (mut tenths_kept, mut best, mut iterations, mut last_gain) = (1, f64::MIN, 0, 0);
+        while tenths_kept < GROUPS || iterations - last_gain < PATIENCE {
+            if iterations - last_gain >= PATIENCE {
+                (tenths_kept, last_gain) = (GROUPS.min(2 * tenths_kept), iterations);
+            }
+            let [source, target] = selected(spaces, dictionary);
+            let (u, _, v) = decomposed(moments(&source, &target))?;
+            let turned = transformed(&frequent[0], &(u * v.transpose()));
+            let (found, objective) = self.induce([&turned, &frequent[1]], tenths_kept, random)?;
+            iterations += 1;
+            if objective >= best + 1e-6 {
+                (best, last_gain) = (objective, iterations);
+            }
+            // With nothing dropped, a dictionary that repeats will do so for ever.
+            if std::mem::replace(dictionary, found) == *dictionary && tenths_kept == GROUPS {
+                break;
+            }
+            job.advance(1)?;
+        }
+        Ok(iterations)
+    }
+
     /// A word's sorted similarities to all others are much the same in any language.
     fn by_profiles(&self, spaces: [Columns; 2]) -> Result<Dictionary> {
         let profiles = |words: &Columns| {

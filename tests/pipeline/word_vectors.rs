@@ -109,3 +109,24 @@ fn analogies_pass_over_their_own_words_and_unknown_ones() {
     let questions = ": kin\nMan King Woman Queen\nman king woman apple\nman king boy prince\nwoman queen man king\n";
     assert_eq!(bench.pipe("eval analogy - vectors", questions).text(), "accuracy=66.7 coverage=75.0\n");
 }
+
+#[test]
+fn a_mapping_that_fails_from_one_start_is_tried_from_another() {
+    let (bench, mut random) = (bench_with_gold(), Random(2));
+    let rows = Vec::from_iter((0..WORDS).map(|_| Vec::from_iter((0..24).map(|_| random.signed()))));
+    let noisy =
+        Vec::from_iter(rows.iter().map(|row| row.iter().rev().map(|value| value + 0.5 * random.signed()).collect()));
+    // One start is too wrong to learn from. The other is the numerals, which both languages write alike.
+    bench.write("wrong", format!("{} {}\n", word(0, 1), word(1, 300)));
+    for (side, rows) in [rows, noisy].iter().enumerate() {
+        let plain = vector_file(side, rows);
+        bench.write(&format!("plain{side}"), &plain);
+        let numeral =
+            |text: String, number: usize| text.replace(&format!("\n{} ", word(side, number)), &format!("\n{number} "));
+        bench.write(&format!("numerals{side}"), (360..WORDS).fold(plain, numeral));
+    }
+    let map = |name: &str| bench.run(&format!("vectors map {name}0 {name}1 a b --seed-lexicon wrong --self-learning"));
+    map("plain").fails(1, "the mapping failed");
+    map("numerals").text();
+    assert!(precision(&bench, "vectors lexicon a b") > 85.0);
+}
