@@ -69,8 +69,8 @@ calibration() {
 # Induces a lexicon and scores it on both test sets: induced LABEL GOLD_FOLDER ARGUMENT...
 induced() {
   run induce "${@:3}" "${kept[@]}" -o "$work/lexicon"
-  for gold in test all-test; do
-    echo "$(report "$1, $gold" lexicon "$2/$gold.tsv" <"$work/lexicon") $(calibration "$2/$gold.tsv" "$work/lexicon")"
+  for words in test all-test; do
+    echo "$(report "$1, $words" lexicon "$2/$words.tsv" <"$work/lexicon") $(calibration "$2/$words.tsv" "$work/lexicon")"
   done
 }
 

@@ -1,6 +1,8 @@
 //! Settles between a word and its pieces. Each sentence pair joins pieces by its own links, so `history` may be linked
 //! to `lịch sử` in most pairs and to `sử` in a few, and `Haus` mostly to `house` but once to `the house`.
 
+use std::cmp::Reverse;
+
 use super::words::Words;
 use crate::align::MOST_PIECES;
 use crate::counts::{CountedPair, Counts, Word};
@@ -32,10 +34,13 @@ pub fn parts_of<'a>(word: Word, words: &'a Words) -> Vec<Word<'a>> {
 /// Where a word and a part of it are linked to the same partner, the one with more links takes the other's too.
 pub fn settle(words: &mut [Words; 2], counts: Counts, pool: &Pool, memory: &Memory, stop: &Stop) -> Result<Counts> {
     let pairs = counts.pairs();
-    // Of equally many links the whole wins. Ids take no part, as they follow the order of the text.
+    // Of equally many links the whole wins, unless a single pair is all that joins it across spaces. Ids take no part, as
+    // they follow the order of the text.
     let strength = |place: usize| {
         let [source, target] = [0, 1].map(|side| words[side].vocabulary.word(pairs[place].words[side]).folded());
-        (pairs[place].counts.linked, source.len() + target.len(), source, target)
+        let linked = pairs[place].counts.linked;
+        let doubtful_spaces = if linked > 1 { 0 } else { source.matches(' ').count() + target.matches(' ').count() };
+        (linked, Reverse(doubtful_spaces), source.len() + target.len(), source, target)
     };
     let mut heirs = Array::collect(0..pairs.len(), memory)?;
     for (side, words) in words.iter().enumerate() {
