@@ -107,18 +107,31 @@ impl<T: Copy> Array<T> {
         }
         let capacity = self.heap.len().saturating_add(more).max(2 * self.heap.capacity());
         let bytes = capacity.saturating_mul(size_of::<T>());
-        match self.memory.lend(bytes - self.lent_bytes) {
-            Ok(()) => {
-                self.lent_bytes = bytes;
-                self.heap.try_reserve_exact(capacity - self.heap.len())?;
-            }
-            Err(folder) => {
-                let mut scratch = Scratch::new(folder).map_err(|cause| failure(folder, &cause))?;
-                scratch.append(&self.heap)?;
-                (self.heap, self.scratch) = (Vec::new(), Some(scratch));
-                self.memory.take_back(std::mem::take(&mut self.lent_bytes));
+        if let Err(folder) = self.memory.lend(bytes - self.lent_bytes) {
+            let scratch = Scratch::new(folder).map_err(|cause| failure(folder, &cause));
+            match scratch.and_then(|mut scratch| scratch.append(&self.heap).map(|()| scratch)) {
+                Ok(scratch) => {
+                    (self.heap, self.scratch) = (Vec::new(), Some(scratch));
+                    self.memory.take_back(std::mem::take(&mut self.lent_bytes));
+                    return Ok(());
+                }
+                Err(_) if self.memory.overdraw(bytes - self.lent_bytes) => {}
+                Err(error) => return Err(error),
             }
         }
+        self.lent_bytes = bytes;
+        Ok(self.heap.try_reserve_exact(capacity - self.heap.len())?)
+    }
+
+    /// For an array in a scratch file. If that cannot grow, the values move back to the heap, where that is allowed.
+    fn append_to_file(&mut self, values: &[T]) -> Result<()> {
+        let Some(Err(error)) = self.scratch.as_mut().map(|scratch| scratch.append(values)) else { return Ok(()) };
+        let (mut heap, capacity) = (Vec::new(), 2 * (self.len() + values.len()));
+        if heap.try_reserve_exact(capacity).is_err() || !self.memory.overdraw(capacity * size_of::<T>()) {
+            return Err(error);
+        }
+        heap.extend(self.iter().chain(values));
+        (self.heap, self.scratch, self.lent_bytes) = (heap, None, capacity * size_of::<T>());
         Ok(())
     }
 
@@ -127,8 +140,8 @@ impl<T: Copy> Array<T> {
         if values.len() > self.heap.capacity() - self.heap.len() {
             self.reserve(values.len())?;
         }
-        match &mut self.scratch {
-            Some(scratch) => scratch.append(values)?,
+        match self.scratch {
+            Some(_) => self.append_to_file(values)?,
             None => self.heap.extend_from_slice(values),
         }
         Ok(())
@@ -152,10 +165,10 @@ impl<T: Copy> Array<T> {
     {
         let (start, run) = (self.len(), [value; 1024]);
         self.reserve(more)?;
-        match &mut self.scratch {
-            Some(scratch) => {
-                (0..more).step_by(run.len()).try_for_each(|done| scratch.append(&run[..run.len().min(more - done)]))?
-            }
+        match self.scratch {
+            Some(_) => (0..more)
+                .step_by(run.len())
+                .try_for_each(|done| self.extend_from_slice(&run[..run.len().min(more - done)]))?,
             None => self.heap.par_extend(rayon::iter::repeat_n(value, more)),
         }
         Ok(&mut self[start..])

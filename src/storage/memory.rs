@@ -33,15 +33,19 @@ impl Ledger {
     }
 }
 
+/// The system's place for scratch files. /tmp is often held in memory.
+pub fn scratch_folder() -> PathBuf {
+    std::env::var_os("TMPDIR").filter(|path| !path.is_empty()).unwrap_or("/var/tmp".into()).into()
+}
+
 impl Memory {
-    /// Work that cannot keep to `limit` is refused. Without one, the aim is three quarters of what the machine or the
-    /// cgroup has. Scratch files go to `folder`, or else to the system's.
+    /// Work that cannot keep to `limit` is refused. Without one, the aim is three quarters of what the process may
+    /// have. Scratch files go to `folder`, or else to the system's.
     pub fn new(limit: Option<u64>, folder: Option<&Path>) -> Result<Self> {
         static MACHINE: LazyLock<u64> =
             LazyLock::new(|| super::machine::memory_bytes("/".as_ref()).unwrap_or(u64::MAX));
-        // /tmp is often held in memory.
-        let system = || std::env::var_os("TMPDIR").filter(|path| !path.is_empty()).unwrap_or("/var/tmp".into()).into();
-        let (bytes, scratch) = (limit.unwrap_or_else(|| *MACHINE / 4 * 3), folder.map_or_else(system, Path::to_owned));
+        let (bytes, scratch) =
+            (limit.unwrap_or_else(|| *MACHINE / 4 * 3), folder.map_or_else(scratch_folder, Path::to_owned));
         let ledger = Ledger {
             limit: bytes.try_into().unwrap_or(usize::MAX),
             is_strict: limit.is_some(),
@@ -105,6 +109,15 @@ impl Memory {
         let Some(ledger) = &self.0 else { return Ok(()) };
         let fitting = |held: usize| held.checked_add(bytes).filter(|&total| total <= ledger.limit / 4);
         ledger.in_arrays.fetch_update(Relaxed, Relaxed, fitting).map(drop).map_err(|_| &*ledger.scratch)
+    }
+
+    /// Grants it beyond the arrays' share, where the folder has failed and no limit was asked for.
+    pub(super) fn overdraw(&self, bytes: usize) -> bool {
+        self.0
+            .as_ref()
+            .filter(|ledger| !ledger.is_strict)
+            .map(|ledger| ledger.in_arrays.fetch_add(bytes, Relaxed))
+            .is_some()
     }
 
     pub(super) fn take_back(&self, bytes: usize) {

@@ -12,5 +12,5 @@ pub use array::Array;
 pub use folder::{Folder, Tally};
 pub use hash_index::HashIndex;
 pub use key::{Key, Keyed};
-pub use memory::Memory;
+pub use memory::{Memory, scratch_folder};
 pub use piece::Piece;

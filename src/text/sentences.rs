@@ -43,6 +43,11 @@ impl Sentences {
         Self(Ragged::new(memory))
     }
 
+    pub fn of(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let mut sentences = Self::default();
+        texts.into_iter().try_for_each(|text| sentences.push(text.as_ref())).map(|()| sentences)
+    }
+
     pub fn push(&mut self, sentence: &str) -> Result<()> {
         self.0.push(sentence.as_bytes())
     }
@@ -66,7 +71,9 @@ impl Texts for Sentences {
     }
 
     fn get(&self, index: usize) -> &str {
-        str::from_utf8(self.0.get(index)).expect("only text is pushed")
+        // SAFETY: each list is a whole `str` that was pushed. Checking it would cost a long line's length for each of
+        // its sentences.
+        unsafe { str::from_utf8_unchecked(self.0.get(index)) }
     }
 }
 

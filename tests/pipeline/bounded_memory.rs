@@ -39,8 +39,6 @@ fn an_array_is_a_vector_wherever_it_lives() {
         }
         assert_eq!(std::fs::read_dir(scratch.path()).unwrap().count(), 0);
     }
-    let nowhere = Memory::aiming_at(0, &scratch.path().join("gone"));
-    assert!(Array::filled(0u8, 1, &nowhere).unwrap_err().to_string().contains("cannot write a scratch file in"));
 }
 
 #[test]
@@ -62,6 +60,15 @@ fn results_are_the_same_with_everything_on_disk() {
     }
     let scores = |job: Job| score(&model, [&source, &target], &forced().mine, &job).unwrap();
     assert_eq!(scores(on_disk()), scores(Job::default()));
+}
+
+#[test]
+fn without_a_limit_memory_stands_in_for_an_unusable_scratch_folder() {
+    let missing = tempfile::tempdir().unwrap().path().join("missing");
+    let collect = |memory: Memory| bli::storage::Array::collect(0..5_000_000u64, &memory);
+    let expected = Vec::from_iter(0..5_000_000u64);
+    assert!(*collect(Memory::aiming_at(0, &missing)).unwrap() == expected);
+    assert!(collect(Memory::new(Some(64 << 20), Some(&missing)).unwrap()).unwrap_err().to_string().contains("scratch"));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! One set of links from the two directions, by the heuristics of Koehn, Och and Marcu 2003 as atools has them.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use foldhash::HashSet;
 
 use crate::text::Link;
@@ -38,23 +41,28 @@ impl Chosen {
         self.targets.insert(link.target);
     }
 
-    fn touches(&self, link: &Link) -> bool {
-        let near = |index: u32| index.saturating_sub(1)..=index.saturating_add(1);
-        near(link.source).any(|i| near(link.target).any(|j| self.cells.contains(&(i, j))))
+    fn unlinked_words(&self, link: &Link) -> usize {
+        usize::from(!self.sources.contains(&link.source)) + usize::from(!self.targets.contains(&link.target))
     }
 
-    /// Adds, in order, the links with at least `free` unlinked words. Says whether there was one.
-    fn sweep(&mut self, links: &[Link], free: usize, must_touch: bool) -> bool {
-        let before = self.cells.len();
-        for link in links {
-            let unlinked =
-                usize::from(!self.sources.contains(&link.source)) + usize::from(!self.targets.contains(&link.target));
-            if unlinked >= free && (!must_touch || self.touches(link)) {
+    /// As if the sorted links were swept in order, again and again, for those that touch a chosen one and have an
+    /// unlinked word. After the first sweep only the neighbours of new links are visited.
+    fn grow(&mut self, links: &[Link]) {
+        let mut visits = BinaryHeap::from_iter((0..links.len()).map(|place| Reverse((0, place))));
+        while let Some(Reverse((sweep, place))) = visits.pop() {
+            let link = &links[place];
+            if self.unlinked_words(link) > 0 && around(link).any(|cell| self.cells.contains(&cell)) {
                 self.add(link);
+                let neighbours = around(link).filter_map(|cell| links.binary_search_by_key(&cell, Link::cell).ok());
+                visits.extend(neighbours.map(|next| Reverse((sweep + usize::from(next < place), next))));
             }
         }
-        self.cells.len() > before
     }
+}
+
+fn around(link: &Link) -> impl Iterator<Item = (u32, u32)> + use<> {
+    let (near, (source, target)) = (|index: u32| index.saturating_sub(1)..=index.saturating_add(1), link.cell());
+    near(source).flat_map(move |i| near(target).map(move |j| (i, j))).filter(move |&cell| cell != (source, target))
 }
 
 /// The result is sorted. A combined link scores the mean of its two directions, with zero for one that lacks it.
@@ -75,11 +83,13 @@ pub fn symmetrize(mut forward: Vec<Link>, mut reverse: Vec<Link>, heuristic: Sym
         Reverse => return reverse,
         Union => return union,
         Intersect => {}
-        GrowDiag | GrowDiagFinal | GrowDiagFinalAnd => while chosen.sweep(&union, 1, true) {},
+        GrowDiag | GrowDiagFinal | GrowDiagFinalAnd => chosen.grow(&union),
     }
     if matches!(heuristic, GrowDiagFinal | GrowDiagFinalAnd) {
-        for links in [&forward, &reverse] {
-            chosen.sweep(links, if heuristic == GrowDiagFinal { 1 } else { 2 }, false);
+        for link in forward.iter().chain(&reverse) {
+            if chosen.unlinked_words(link) > usize::from(heuristic == GrowDiagFinalAnd) {
+                chosen.add(link);
+            }
         }
     }
     union.retain(|link| chosen.cells.contains(&link.cell()));
