@@ -1,6 +1,14 @@
 //! What version 0.1.0 saved still opens, and gives what it gave. `tests/data/README.md` says how the files were made.
 
-use crate::common::{Workbench, copy_folder, in_repository};
+use bli::device::Precision;
+use bli::formats::lexicon::{self, LexiconFormat};
+use bli::induce::{InduceOptions, Preset};
+use bli::job::Job;
+use bli::model::Engine;
+use bli::parts::{self, Part};
+use bli::stored::Stored;
+
+use crate::common::{Workbench, copy_folder, in_repository, open};
 
 fn bench() -> Workbench {
     let bench = Workbench::new();
@@ -44,4 +52,28 @@ fn a_work_folder_serves_what_still_holds_and_nothing_stale() {
     assert!(!fresh.is_empty() && resumed == fresh);
     // Both sides' vectors, their neighbours and the links.
     assert!(messages.contains("4 pieces reused") && !messages.contains("damaged"), "{messages}");
+}
+
+#[test]
+fn parts_of_every_kind_go_on_to_the_same_results() {
+    let (bench, job, options) = (bench(), Job::default(), InduceOptions::from(Preset::Paper));
+    let model = open("bert", Precision::F32, 1);
+    let (engine, pool) = (Engine::Model(&model), model.device().pool());
+    let part =
+        |name: &str| Part(Stored::from_bytes(&std::fs::read(bench.path(&format!("parts/{name}"))).unwrap()).unwrap());
+    let mined = |found: [Part; 2]| {
+        let pairs = parts::mine(engine, &found.each_ref(), &options.mine, &job).unwrap().pairs;
+        String::from_iter(pairs.iter().map(|pair| format!("{} {}\n", pair.source, pair.target)))
+    };
+    let searched = parts::search(&model, [&part("source-vectors"), &part("target-vectors")], &options.mine, &job);
+    assert_eq!(mined(searched.unwrap()), bench.read("parts/pairs.txt"));
+    assert_eq!(mined([part("source-neighbours"), part("target-neighbours")]), bench.read("parts/pairs.txt"));
+
+    let recounted = parts::count(&part("links"), Some(&part("first-counts")), pool, &job).unwrap();
+    for counts in [recounted, part("second-counts")] {
+        let (found, mut written) =
+            (parts::lexicon(engine, Some(&counts), None, &options.lexicon, &job).unwrap(), Vec::new());
+        lexicon::write(&mut written, &found.lexicon, LexiconFormat::Tsv, &[None, None]).unwrap();
+        assert_eq!(String::from_utf8(written).unwrap(), bench.read("parts/lexicon.tsv"));
+    }
 }
