@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bli::device::Vectors;
 use bli::device::cpu::{Arithmetic, Cpu, Isa};
 use bli::device::{Activation, Backend, Batch, LinkRule, PairRows, Queries, Tensor};
+use bli::job::Stop;
 use bli::job::{Job, Pool};
 use bli::mine::SentenceVectors;
 use bli::random::Random;
@@ -82,7 +83,15 @@ fn sentences(criterion: &mut Criterion) {
     let pair = |ends: &[u32]| PairRows { source: ends[0]..ends[1], target: ends[1]..ends[2] };
     let pairs: Vec<PairRows> = batch.bounds.windows(3).step_by(2).map(pair).collect();
     time(criterion, &pool, "itermax", pairs.len() * SENTENCE * SENTENCE * WIDTH, || {
-        cpu.links(&mut lane, &states, &pairs, 1.0 / WIDTH as f32, LinkRule::Itermax { distortion: 0.0 }).unwrap()
+        cpu.links(
+            &mut lane,
+            &states,
+            &pairs,
+            1.0 / WIDTH as f32,
+            LinkRule::Itermax { distortion: 0.0 },
+            &Stop::default(),
+        )
+        .unwrap()
     });
 }
 

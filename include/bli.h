@@ -353,6 +353,10 @@ typedef struct bli_file_options {
    */
   const char *source_language;
   const char *target_language;
+  /**
+   * Such as "3,4" or "en,de": the source's and the target's column of a file of pairs that has more than two.
+   */
+  const char *columns;
 } bli_file_options;
 
 typedef uint32_t bli_device;
@@ -820,10 +824,18 @@ bli_status bli_text_get(const struct bli_text *text,
                         const size_t **offsets,
                         size_t *malformed);
 
+/**
+ * Gives what was left out of the file, as a batch of `count` lines of text: each reason, its number and the first place.
+ */
+bli_status bli_text_notes(const struct bli_text *text,
+                          size_t *count,
+                          const char **utf8,
+                          const size_t **offsets);
+
 void bli_text_free(struct bli_text *text);
 
 /**
- * Reads a TSV or CSV file that libbli wrote, one of MUSE's, or a spreadsheet's export.
+ * Reads a TSV, CSV or JSON Lines file that libbli wrote, one of MUSE's, or a spreadsheet's export.
  */
 bli_status bli_lexicon_load(const char *path, size_t path_length, struct bli_lexicon **out, struct bli_error **error);
 
@@ -838,7 +850,8 @@ bli_status bli_lexicon_load_with(const char *path,
 
 /**
  * Writes the file that `bli induce -o` would, in the format of its extension: .muse, .csv, .jsonl, .tbx, .html, the
- * tables .s2t and .t2s, and otherwise TSV. An existing file is replaced only by a finished one.
+ * tables .s2t and .t2s, and otherwise TSV. The extension of another known format is refused. An existing file is
+ * replaced only by a finished one.
  */
 bli_status bli_lexicon_save(const struct bli_lexicon *lexicon,
                             const char *path,
@@ -934,8 +947,8 @@ bli_status bli_lexicon_entries(const struct bli_lexicon *lexicon,
                                size_t *sentence_pairs);
 
 /**
- * Gives what a user should know of how the lexicon was made, as a batch of `count` lines of text: the lines that were
- * left out of the corpora, and why it has only linked words.
+ * Gives what a user should know of how the lexicon was made, as a batch of `count` lines of text: the lines, pairs,
+ * translations or rows that were left out or cut, and why it has only linked words.
  */
 bli_status bli_lexicon_notes(const struct bli_lexicon *lexicon,
                              size_t *count,
@@ -991,6 +1004,11 @@ bli_status bli_pairs_get(const struct bli_pairs *pairs,
                          const size_t **sources,
                          const size_t **targets,
                          const float **scores);
+
+/**
+ * Gives the numbers of sentences that were left out or cut, and why, as a batch of `count` lines of text.
+ */
+bli_status bli_pairs_notes(const struct bli_pairs *pairs, size_t *count, const char **utf8, const size_t **offsets);
 
 void bli_pairs_free(struct bli_pairs *pairs);
 

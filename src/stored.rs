@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 const KEY: &str = "libbli";
 const VERSION: u32 = 1;
 
+#[derive(Clone)]
 pub struct Stored {
     pub kind: String,
     arrays: BTreeMap<String, Vec<u8>>,

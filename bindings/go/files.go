@@ -13,6 +13,9 @@ type FileOptions struct {
 
 	// Such as "de": the languages to take from a file that has several, or to name in one that is written.
 	SourceLanguage, TargetLanguage string
+
+	// Such as "3,4" or "en,de": the source's and the target's column of a file of pairs that has more than two.
+	Columns string
 }
 
 // BitextFormat is the format of a file of sentence pairs.
@@ -36,6 +39,7 @@ func (o *FileOptions) apply(c *call) {
 		encoding:        c.label(o.Encoding),
 		source_language: c.label(o.SourceLanguage),
 		target_language: c.label(o.TargetLanguage),
+		columns:         c.label(o.Columns),
 	}
 	if o.KeepGoing {
 		c.fileOptions.keep_going = 1
@@ -45,13 +49,15 @@ func (o *FileOptions) apply(c *call) {
 // Corpus is monolingual text.
 type Corpus struct {
 	Lines     []string
-	Malformed int // The lines that KeepGoing read as blank.
+	Malformed int      // The lines that KeepGoing read as blank.
+	Notes     []string // What was left out of the file, a line for each reason.
 }
 
 // Bitext holds sentence pairs.
 type Bitext struct {
 	Sources, Targets []string
-	Malformed        int // The lines that KeepGoing read as blank.
+	Malformed        int      // The lines that KeepGoing read as blank.
+	Notes            []string // What was left out of the file, a line for each reason.
 }
 
 // LoadCorpus reads a file with a sentence or paragraph on each line.
@@ -79,11 +85,17 @@ func copySide(text *C.bli_text, side C.bli_side) Corpus {
 	var count, malformed C.size_t
 	var received cBatch[C.char]
 	C.bli_text_get(text, side, &count, received.items.out(), received.offsets.out(), &malformed)
-	texts, lines := received.batch(count), make([]string, count)
-	for i := range lines {
-		lines[i] = textAt(texts, C.size_t(i))
+	lines := copyTexts(&received, count)
+	C.bli_text_notes(text, &count, received.items.out(), received.offsets.out())
+	return Corpus{lines, int(malformed), copyTexts(&received, count)}
+}
+
+func copyTexts(received *cBatch[C.char], count C.size_t) []string {
+	batch, texts := received.batch(count), make([]string, count)
+	for i := range texts {
+		texts[i] = textAt(batch, C.size_t(i))
 	}
-	return Corpus{lines, int(malformed)}
+	return texts
 }
 
 func takeCorpus(text *handle[*C.bli_text], err error) (Corpus, error) {
@@ -100,5 +112,5 @@ func takeBitext(text *handle[*C.bli_text], err error) (Bitext, error) {
 	}
 	defer text.close()
 	sources := copySide(text.pointer, C.BLI_SOURCE)
-	return Bitext{sources.Lines, copySide(text.pointer, C.BLI_TARGET).Lines, sources.Malformed}, nil
+	return Bitext{sources.Lines, copySide(text.pointer, C.BLI_TARGET).Lines, sources.Malformed, sources.Notes}, nil
 }

@@ -63,7 +63,7 @@ impl<'m> EncoderAligner<'m> {
         pairs: impl Iterator<Item = Result<Pair<'a>>>,
         total: usize,
         job: &Job,
-        finish: impl Fn(&Pair, [Units; 2], Compared) -> R + Sync,
+        finish: impl Fn(&Pair, [Units; 2], Compared, &Stop) -> Result<R> + Sync,
         mut consume: impl FnMut(Pair<'a>, Result<R>) -> Result<()>,
     ) -> Result<()> {
         self.model.load_layers(*self.comparison.layers.end(), job)?;
@@ -98,16 +98,17 @@ impl<'m> EncoderAligner<'m> {
         &self,
         chunk: &[Pair],
         room: usize,
-        finish: &impl Fn(&Pair, [Units; 2], Compared) -> R,
+        finish: &impl Fn(&Pair, [Units; 2], Compared, &Stop) -> Result<R>,
         stop: &Stop,
     ) -> Result<Vec<Outcome<R>>> {
         let prepared: Vec<Result<[Units; 2]>> = chunk.iter().map(|pair| self.units(pair)).collect();
         let compared = self.compare(&prepared, room, stop)?;
         let outcomes = chunk.iter().zip(prepared).zip(compared).map(|((pair, sides), found)| match sides {
-            Ok(sides) if self.bytes(&sides) > room => Outcome::NeedsBytes(self.bytes(&sides)),
-            sides => Outcome::Done(sides.map(|sides| finish(pair, sides, found))),
+            Ok(sides) if self.bytes(&sides) > room => Ok(Outcome::NeedsBytes(self.bytes(&sides))),
+            Ok(sides) => finish(pair, sides, found, stop).map(|result| Outcome::Done(Ok(result))),
+            Err(error) => Ok(Outcome::Done(Err(error))),
         });
-        Ok(outcomes.collect())
+        outcomes.collect()
     }
 
     /// An estimate of what the pair takes beyond a thread's usual batch.

@@ -9,7 +9,7 @@ use crate::counts::{CountedPair, PairCounts, PairTable, TRAINING, WordCorpus, li
 use crate::device::LinkRule;
 use crate::device::cpu::Grid;
 use crate::error::{Error, Result, try_filled};
-use crate::job::{Job, Stage};
+use crate::job::{Early, Job, Stage, Stop};
 use crate::mlp::{Mlp, Trainer};
 use crate::model::{Compared, Model};
 use crate::random::Random;
@@ -38,18 +38,18 @@ struct Evidence {
 
 impl Evidence {
     /// `products` holds the dot products among all units of both sides.
-    fn new(sides: [Units; 2], products: &[f32]) -> Self {
+    fn new(sides: [Units; 2], products: &[f32], stop: &Stop) -> Result<Self> {
         let (sources, all) = (sides[0].owners.len(), sides[0].owners.len() + sides[1].owners.len());
         if products.is_empty() {
             let words = sides.map(|side| side.words);
-            return Self { words, argmax: Vec::new(), itermax: Vec::new(), similarities: Vec::new() };
+            return Ok(Self { words, argmax: Vec::new(), itermax: Vec::new(), similarities: Vec::new() });
         }
         let dot = |a: usize, b: usize| products[a * all + b];
         let cosine = |dot: f32, squares: f32| if squares > 0.0 { dot / squares.sqrt() } else { 0.0 };
         let cells = (0..sources).flat_map(|i| (sources..all).map(move |j| cosine(dot(i, j), dot(i, i) * dot(j, j))));
         let grid = Grid { values: cells.collect(), columns: all - sources };
         let [argmax, itermax] = [LinkRule::Argmax { distortion: 0.0 }, LinkRule::Itermax { distortion: 0.0 }]
-            .map(|rule| word_links(grid.links(rule), &sides, false));
+            .map(|rule| grid.links(rule, stop).map(|links| word_links(links, &sides, false)));
 
         type Rows = std::ops::Range<usize>;
         let mean_dot = |a: &Rows, b: &Rows| {
@@ -65,7 +65,7 @@ impl Evidence {
             [cosine(dot, a_square * b_square), dot]
         };
         let similarities = source.iter().flat_map(|a| target.iter().map(move |b| compare(a, b))).collect();
-        Self { words: sides.map(|side| side.words), argmax, itermax, similarities }
+        Ok(Self { words: sides.map(|side| side.words), argmax: argmax?, itermax: itermax?, similarities })
     }
 
     fn class(&self, i: usize, j: usize) -> usize {
@@ -144,7 +144,8 @@ impl LearnedAligner {
         mut consume: impl FnMut(Pair<'a>, Result<Alignment>) -> Result<()>,
     ) -> Result<Self> {
         let (mut corpus, mut all) = (WordCorpus::new(job.memory()), Vec::new());
-        let finish = |_: &Pair, sides: [Units; 2], found: Compared| Evidence::new(sides, &found.matrix);
+        let finish =
+            |_: &Pair, sides: [Units; 2], found: Compared, stop: &Stop| Evidence::new(sides, &found.matrix, stop);
         encoder.run(pairs, total, job, finish, |pair, evidence| {
             evidence.iter().try_for_each(|evidence| corpus.push(texts(&pair), &evidence.words))?;
             job.memory()
@@ -159,11 +160,15 @@ impl LearnedAligner {
         let (first, last) = encoder.comparison.layers.clone().into_inner();
         let settings = [first as u32, last as u32, u32::from(encoder.level == Level::Word)];
         let aligner = Self { network, statistics, model_shape: encoder.model.shape(), settings };
+        job.keep(Early::Aligner(&|| aligner.store()));
         job.begin(Stage::Align, all.len() as u64)?;
         encoder.model.device().pool().run(
             job,
             all.into_iter().map(Ok),
-            |(pair, evidence), _| Ok((evidence.map(|evidence| aligner.grow(&pair, evidence)), pair)),
+            |(pair, evidence), stop| match evidence {
+                Ok(evidence) => Ok((Ok(aligner.grow(&pair, evidence, stop)?), pair)),
+                Err(error) => Ok((Err(error), pair)),
+            },
             |(alignment, pair)| consume(pair, alignment).and_then(|()| job.advance(1)),
         )?;
         Ok(aligner)
@@ -179,16 +184,17 @@ impl LearnedAligner {
         Ok(())
     }
 
-    pub(super) fn align(&self, pair: &Pair, sides: [Units; 2], found: Compared) -> Alignment {
-        self.grow(pair, Evidence::new(sides, &found.matrix))
+    pub(super) fn align(&self, pair: &Pair, sides: [Units; 2], found: Compared, stop: &Stop) -> Result<Alignment> {
+        self.grow(pair, Evidence::new(sides, &found.matrix, stop)?, stop)
     }
 
     /// Visits the cells that score enough, best first. One is added if both its words are free, or if
     /// one is and it extends the other's run of partners. A link scores half its expected class.
-    fn grow(&self, pair: &Pair, evidence: Evidence) -> Alignment {
+    fn grow(&self, pair: &Pair, evidence: Evidence, stop: &Stop) -> Result<Alignment> {
         let ids = self.statistics.table.word_ids(texts(pair), &evidence.words);
         let (mut links, mut offers) = (Vec::new(), Vec::new());
         for (i, j, features) in self.statistics.cells([&ids[0], &ids[1]], &evidence) {
+            stop.check()?;
             let [_, itermax, argmax] = Mlp::probabilities(self.network.logits(&features));
             let link = Link::new(i, j, itermax / 2.0 + argmax);
             if evidence.class(i, j) == 2 {
@@ -219,7 +225,7 @@ impl LearnedAligner {
             }
         }
         links.sort_by_key(Link::cell);
-        Alignment { words: evidence.words, links, ..Alignment::default() }
+        Ok(Alignment { words: evidence.words, links, ..Alignment::default() })
     }
 
     pub(super) fn store(&self) -> Stored {

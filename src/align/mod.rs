@@ -21,7 +21,7 @@ pub(crate) use whole_words::{MOST_PIECES, join_whole_words};
 
 use crate::counts::TRAINING;
 use crate::error::{Error, Result};
-use crate::job::{Job, Pool};
+use crate::job::{Early, Job, Pool};
 use crate::model::{Engine, MAX_SUBWORDS};
 use crate::stored::Stored;
 use crate::text::{Link, Pair, Ragged, Sentence, Span, Words, pair_bytes};
@@ -123,34 +123,43 @@ impl<'m> Aligner<'m> {
         consume: impl FnMut(Pair<'a>, Result<Alignment>) -> Result<()>,
     ) -> Result<Option<Arc<TrainedAligner>>> {
         let (pool, options) = (self.engine.pool(), &self.options);
-        let trained = match (&self.encoder, options.trained.as_deref()) {
-            (_, Some(TrainedAligner::FastAlign(trained))) => {
-                trained.align(pairs, total, options.symmetrization, pool, job, consume)?;
-                None
-            }
-            (None, _) => {
-                let pairs: Vec<Pair> = pairs.collect::<Result<_>>()?;
-                let (trained, total) = (FastAlign::train(&pairs, pool, job)?, pairs.len());
-                trained.align(pairs.into_iter().map(Ok), total, options.symmetrization, pool, job, consume)?;
-                Some(TrainedAligner::FastAlign(trained))
-            }
-            (Some(encoder), Some(TrainedAligner::Mlp(trained))) => {
-                encoder.run(pairs, total, job, |pair, sides, found| trained.align(pair, sides, found), consume)?;
-                None
-            }
-            (Some(encoder), None) if options.method == Method::Mlp => Some(TrainedAligner::Mlp(LearnedAligner::train(
-                encoder,
-                pairs,
-                total,
-                options.random_seed,
-                job,
-                consume,
-            )?)),
-            (Some(encoder), None) => {
-                encoder.run(pairs, total, job, |pair, sides, found| encoder.alignment(pair, sides, found), consume)?;
-                None
-            }
-        };
+        let trained =
+            match (&self.encoder, options.trained.as_deref()) {
+                (_, Some(TrainedAligner::FastAlign(trained))) => {
+                    trained.align(pairs, total, options.symmetrization, pool, job, consume)?;
+                    None
+                }
+                (None, _) => {
+                    let pairs: Vec<Pair> = pairs.collect::<Result<_>>()?;
+                    let (trained, total) = (FastAlign::train(&pairs, pool, job)?, pairs.len());
+                    job.keep(Early::Aligner(&|| trained.store()));
+                    trained.align(pairs.into_iter().map(Ok), total, options.symmetrization, pool, job, consume)?;
+                    Some(TrainedAligner::FastAlign(trained))
+                }
+                (Some(encoder), Some(TrainedAligner::Mlp(trained))) => {
+                    encoder.run(
+                        pairs,
+                        total,
+                        job,
+                        |pair, sides, found, stop| trained.align(pair, sides, found, stop),
+                        consume,
+                    )?;
+                    None
+                }
+                (Some(encoder), None) if options.method == Method::Mlp => Some(TrainedAligner::Mlp(
+                    LearnedAligner::train(encoder, pairs, total, options.random_seed, job, consume)?,
+                )),
+                (Some(encoder), None) => {
+                    encoder.run(
+                        pairs,
+                        total,
+                        job,
+                        |pair, sides, found, _| Ok(encoder.alignment(pair, sides, found)),
+                        consume,
+                    )?;
+                    None
+                }
+            };
         Ok(trained.map(Arc::new))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{AlignOptions, Aligner, Alignment, TrainedAligner};
 use crate::error::Result;
-use crate::job::{Job, Progress, Stage};
+use crate::job::{Early, Job, Progress, Stage};
 use crate::storage::{Folder, Key};
 use crate::stored::Stored;
 use crate::text::{FOLDING_VERSION, Pair, pair_bytes};
@@ -33,7 +33,7 @@ impl Aligner<'_> {
         }
         // Where a method learns from the corpus, each pair's links depend on all of it.
         let piece_bytes = if self.options.must_train() { usize::MAX } else { piece_bytes };
-        let (mut done, mut learned) = (0, None);
+        let (mut done, mut learned) = (0, None::<Vec<u8>>);
         job.begin(Stage::Align, total as u64)?;
         for piece in settings.pieces(pairs, piece_bytes, pair_bytes) {
             let (key, pairs) = piece?;
@@ -47,6 +47,9 @@ impl Aligner<'_> {
                     })?;
                 Ok((alignments, trained.map(|trained| trained.store().to_bytes()).transpose()?))
             })?;
+            if let Some(stored) = learned.as_deref().map(Stored::from_bytes).transpose()? {
+                job.keep(Early::Aligner(&|| stored.clone()));
+            }
             done += pairs.len() as u64;
             job.report(Progress { stage: Stage::Align, done, total: total as u64 })?;
             pairs.into_iter().zip(alignments).try_for_each(|(pair, alignment)| consume(pair, alignment))?;

@@ -21,7 +21,7 @@ pub struct Units<'a> {
 
 impl<'a> Units<'a> {
     pub fn find(model: &'a Model, sentence: &Sentence, side: usize, level: Level) -> Result<Self> {
-        let Sentence { text, words } = sentence;
+        let Sentence { text, words, .. } = sentence;
         let given = matches!(words, Words::Given(_)).then(|| words.spans(text)).transpose()?;
         let tokens = match &given {
             Some(spans) => model.tokenizer.tokenize_words(text, spans.iter().copied(), MAX_SUBWORDS)?,

@@ -10,9 +10,10 @@ use crate::text::{Ragged, Words, lower_case, spelling, split_at_spaces};
 /// Lines in one task.
 const CHUNK: usize = 2048;
 
-/// Raw text is split by Unicode's rules and put in lower case. Tokenised text is taken as it is.
-pub fn tokens_of(line: &str, is_tokenised: bool) -> Vec<String> {
-    written(line, is_tokenised).into_iter().map(|word| key(word, is_tokenised)).collect()
+/// Raw text is split by Unicode's rules and put in lower case, except for the words that `known` has as they are written.
+/// Tokenised text is taken as it is.
+pub fn tokens_of(line: &str, is_tokenised: bool, known: &Names) -> Vec<String> {
+    written(line, is_tokenised).into_iter().map(|word| key(word, is_tokenised || known.id(word).is_some())).collect()
 }
 
 fn written(line: &str, is_tokenised: bool) -> Vec<&str> {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::decoding::Placed;
 use super::{Margin, Neighbour, Neighbours, Tensor, Vectors};
 use crate::error::Result;
-use crate::job::Job;
+use crate::job::{Job, Stop};
 use crate::storage::Array;
 use crate::text::Link;
 
@@ -211,6 +211,7 @@ pub trait Backend: Send + Sync + 'static {
         pairs: &[PairRows],
         scale: f32,
         rule: LinkRule,
+        stop: &Stop,
     ) -> Result<Vec<Vec<Link>>>;
 
     /// By dot product, each source's `k` nearest targets and each target's `k` nearest sources, with `k` clamped to

@@ -5,7 +5,7 @@ use half::f16;
 use super::decoding::{Addend, ChoiceRule, Constraints, Decoding, Heads, Normed, Reach, Reaches};
 use super::{Activation, Backend, Batch, LinkRule, Margin, PairRows, Part, Pooling, Queries, Tensor, Vectors};
 use crate::error::{Error, ErrorKind, Result};
-use crate::job::Job;
+use crate::job::{Job, Stop};
 
 const WIDTH: usize = 64;
 const WORDS: usize = 11;
@@ -108,7 +108,7 @@ fn align<B: Backend>(device: &B, lane: &mut B::Lane) -> Result<Outputs> {
     let rules =
         [LinkRule::Itermax { distortion: 0.0 }, LinkRule::Softmax { threshold: 0.1 }, LinkRule::Context { floor: 0.4 }];
     for (rule, scale) in rules.into_iter().zip([1.0, 64.0, 1.0]) {
-        let links = device.links(lane, vectors, &pairs, scale, rule)?.concat();
+        let links = device.links(lane, vectors, &pairs, scale, rule, &Stop::default())?.concat();
         let numbers = links.iter().flat_map(|link| [link.source as f32, link.target as f32, link.score]);
         outputs.push(("links", numbers.collect()));
     }

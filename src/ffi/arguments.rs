@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use super::status::{BLI_ITEM_EMPTY, BLI_ITEM_INVALID, BLI_ITEM_OK, BLI_ITEM_TOO_LONG, bli_item_status};
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::MAX_TEXT_BYTES;
+use crate::text::{MAX_TEXT_BYTES, Sentences};
 
 /// Far above any real options struct, so that an uninitialised size is refused before it is read.
 const LARGEST_STRUCT: usize = 4096;
@@ -198,5 +198,14 @@ pub unsafe fn give_array<T>(out: *mut *const T, values: &[T]) {
 pub unsafe fn free<T>(handle: *mut T) {
     if !handle.is_null() {
         let _ = catch_unwind(AssertUnwindSafe(|| drop(unsafe { Box::from_raw(handle) })));
+    }
+}
+
+/// Gives a batch of text.
+pub unsafe fn give_texts(count: *mut usize, utf8: *mut *const c_char, offsets: *mut *const usize, texts: &Sentences) {
+    unsafe {
+        give(count, texts.bytes().len());
+        give_array(utf8.cast(), texts.bytes().values());
+        give_array(offsets, texts.bytes().offsets());
     }
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use super::align::bli_side;
-use super::arguments::{self, choice, create, free, give, give_array, handle, label, languages, sized};
+use super::arguments::{self, choice, create, free, give, give_texts, handle, label, languages, sized};
 use super::lexicon::bli_lexicon;
 use super::status::{bli_error, bli_status, guard, guard_quietly};
 use crate::error::{Error, Result};
@@ -11,6 +11,7 @@ use crate::formats::bitext::{Bitext, BitextFormat};
 use crate::formats::lexicon::{self, LexiconFormat};
 use crate::formats::lines::TextFile;
 use crate::formats::output::OutputFile;
+use crate::formats::skipped::Skip;
 use crate::formats::source::{Reading, encoding_named};
 use crate::induce::Induced;
 use crate::storage::Memory;
@@ -39,6 +40,8 @@ pub struct bli_file_options {
     /// Such as "de": the languages to take from a file that has several, or to name in one that is written.
     pub source_language: *const c_char,
     pub target_language: *const c_char,
+    /// Such as "3,4" or "en,de": the source's and the target's column of a file of pairs that has more than two.
+    pub columns: *const c_char,
 }
 
 // SAFETY: all zeros is numbers and null pointers.
@@ -52,7 +55,8 @@ unsafe fn read_options(options: *const bli_file_options) -> Result<(Reading, Opt
         Reading {
             encoding: label(given.encoding, "encoding")?.as_deref().map(encoding_named).transpose()?,
             languages: languages(given.source_language, given.target_language)?,
-            malformed: (given.keep_going != 0).then(Default::default),
+            keeps_going: given.keep_going != 0,
+            skipped: Default::default(),
         }
     };
     Ok((reading, format))
@@ -71,16 +75,17 @@ unsafe fn file(
 pub struct bli_text {
     sides: Vec<Sentences>,
     malformed: usize,
+    notes: Sentences,
 }
 
 impl bli_text {
     pub(super) fn of(sides: Vec<Sentences>) -> Self {
-        Self { sides, malformed: 0 }
+        Self { sides, malformed: 0, notes: Sentences::default() }
     }
 
-    fn new(sides: Vec<Sentences>, file: &TextFile) -> Self {
-        let summary = file.reading.malformed.as_ref().and_then(|malformed| malformed.summary());
-        Self { sides, malformed: summary.map_or(0, |(count, _)| count) }
+    fn new(sides: Vec<Sentences>, file: &TextFile) -> Result<Self> {
+        let skipped = &file.reading.skipped;
+        Ok(Self { sides, malformed: skipped.count(Skip::Malformed), notes: Sentences::of(skipped.take_notes())? })
     }
 }
 
@@ -95,7 +100,7 @@ pub unsafe extern "C" fn bli_text_load(
 ) -> bli_status {
     let load = || {
         let (file, _) = unsafe { file(path, path_length, options) }?;
-        Ok(bli_text::new(vec![file.read_corpus(&Memory::default())?.sentences], &file))
+        bli_text::new(vec![file.read_corpus(&Memory::default())?.sentences], &file)
     };
     unsafe { guard(error, || create(out, load)) }
 }
@@ -111,7 +116,10 @@ pub unsafe extern "C" fn bli_text_load_pairs(
 ) -> bli_status {
     let load = || {
         let (file, format) = unsafe { file(path, path_length, options) }?;
-        Ok(bli_text::new(Bitext::new(file.clone(), None, format).read_sides(&Memory::default())?.into(), &file))
+        let columns = unsafe { label(sized(options, "options")?.columns, "columns") }?;
+        let bitext =
+            Bitext::new(file.clone(), None, format).with_columns(columns.as_deref().map(str::parse).transpose()?);
+        bli_text::new(bitext.read_sides(&Memory::default())?.into(), &file)
     };
     unsafe { guard(error, || create(out, load)) }
 }
@@ -128,13 +136,22 @@ pub unsafe extern "C" fn bli_text_get(
 ) -> bli_status {
     guard_quietly(|| unsafe {
         let text = handle(text, "text")?;
-        let sentences = text.sides.get(side as usize).ok_or_else(|| Error::argument("no such side"))?.bytes();
-        give(count, sentences.len());
-        give_array(utf8.cast(), sentences.values());
-        give_array(offsets, sentences.offsets());
+        let sentences = text.sides.get(side as usize).ok_or_else(|| Error::argument("no such side"))?;
+        give_texts(count, utf8, offsets, sentences);
         give(malformed, text.malformed);
         Ok(())
     })
+}
+
+/// Gives what was left out of the file, as a batch of `count` lines of text: each reason, its number and the first place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_text_notes(
+    text: *const bli_text,
+    count: *mut usize,
+    utf8: *mut *const c_char,
+    offsets: *mut *const usize,
+) -> bli_status {
+    guard_quietly(|| unsafe { handle(text, "text").map(|text| give_texts(count, utf8, offsets, &text.notes)) })
 }
 
 #[unsafe(no_mangle)]
@@ -142,7 +159,7 @@ pub unsafe extern "C" fn bli_text_free(text: *mut bli_text) {
     unsafe { free(text) }
 }
 
-/// Reads a TSV or CSV file that libbli wrote, one of MUSE's, or a spreadsheet's export.
+/// Reads a TSV, CSV or JSON Lines file that libbli wrote, one of MUSE's, or a spreadsheet's export.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_lexicon_load(
     path: *const c_char,
@@ -163,14 +180,16 @@ pub unsafe extern "C" fn bli_lexicon_load_with(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let load = || {
-        let lexicon = lexicon::read(&unsafe { file(path, path_length, options) }?.0)?;
-        bli_lexicon::new(Induced { lexicon, ..Induced::default() })
+        let (file, _) = unsafe { file(path, path_length, options) }?;
+        let lexicon = bli_lexicon::new(Induced { lexicon: lexicon::read(&file)?, ..Induced::default() })?;
+        Ok(lexicon.with_notes(Sentences::of(file.reading.skipped.take_notes())?))
     };
     unsafe { guard(error, || create(out, load)) }
 }
 
 /// Writes the file that `bli induce -o` would, in the format of its extension: .muse, .csv, .jsonl, .tbx, .html, the
-/// tables .s2t and .t2s, and otherwise TSV. An existing file is replaced only by a finished one.
+/// tables .s2t and .t2s, and otherwise TSV. The extension of another known format is refused. An existing file is
+/// replaced only by a finished one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_lexicon_save(
     lexicon: *const bli_lexicon,
@@ -192,8 +211,8 @@ pub unsafe extern "C" fn bli_lexicon_save_with(
 ) -> bli_status {
     let save = || unsafe {
         let (saved, path) = (&handle(lexicon, "lexicon")?.lexicon, arguments::path(path, path_length)?);
-        let languages = read_options(options)?.0.languages;
-        OutputFile::create(path)?.finish_with(|file| lexicon::write(file, saved, LexiconFormat::of(path), &languages))
+        let (languages, format) = (read_options(options)?.0.languages, LexiconFormat::for_output(path)?);
+        OutputFile::create(path)?.finish_with(|file| lexicon::write(file, saved, format, &languages))
     };
     unsafe { guard(error, save) }
 }

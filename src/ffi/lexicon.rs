@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::align::{bli_link, bli_side, bli_words, pairs};
-use super::arguments::{choice, create, free, give, give_array, handle, lists, text, texts};
+use super::arguments::{choice, create, free, give, give_array, give_texts, handle, lists, text, texts};
 use super::call::{bli_call_options, job};
 use super::model::bli_model;
 use super::options::{self, bli_options, with_engine};
@@ -14,7 +14,7 @@ use super::status::{bli_error, bli_status, guard, guard_quietly};
 use crate::error::Result;
 use crate::induce::{Induced, LinkedBitext, induce, lexicon_from_bitext};
 use crate::lexicon::{Entry, Filter, Lexicon};
-use crate::text::{Sentences, Texts, ambiguous_capitals, fold};
+use crate::text::{Sentences, ambiguous_capitals, fold};
 
 /// Word translations. An induced one has frequent sources first, and each source's best target first.
 pub struct bli_lexicon {
@@ -32,8 +32,7 @@ pub struct bli_lexicon {
 
 impl bli_lexicon {
     pub(super) fn new(induced: Induced) -> Result<Self> {
-        let mut notes = Sentences::default();
-        induced.notes().iter().try_for_each(|note| notes.push(note))?;
+        let notes = Sentences::of(induced.notes())?;
         let Induced { lexicon, filter, pairs, generated, .. } = induced;
         let mut words: [Sentences; 2] = Default::default();
         for entry in &lexicon.entries {
@@ -52,6 +51,10 @@ impl bli_lexicon {
             counts,
             index: OnceLock::new(),
         })
+    }
+
+    pub(super) fn with_notes(self, notes: Sentences) -> Self {
+        Self { notes, ..self }
     }
 
     fn entries_of(&self, word: &str) -> &[usize] {
@@ -223,8 +226,8 @@ pub unsafe extern "C" fn bli_lexicon_entries(
     })
 }
 
-/// Gives what a user should know of how the lexicon was made, as a batch of `count` lines of text: the lines that were
-/// left out of the corpora, and why it has only linked words.
+/// Gives what a user should know of how the lexicon was made, as a batch of `count` lines of text: the lines, pairs,
+/// translations or rows that were left out or cut, and why it has only linked words.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_lexicon_notes(
     lexicon: *const bli_lexicon,
@@ -233,11 +236,7 @@ pub unsafe extern "C" fn bli_lexicon_notes(
     offsets: *mut *const usize,
 ) -> bli_status {
     guard_quietly(|| unsafe {
-        let notes = &handle(lexicon, "lexicon")?.notes;
-        give(count, notes.count());
-        give_array(utf8.cast(), notes.bytes().values());
-        give_array(offsets, notes.bytes().offsets());
-        Ok(())
+        handle(lexicon, "lexicon").map(|lexicon| give_texts(count, utf8, offsets, &lexicon.notes))
     })
 }
 

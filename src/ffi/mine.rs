@@ -2,25 +2,32 @@
 
 use std::ffi::c_char;
 
-use super::arguments::{ItemStatuses, array, buffer, create, free, give, give_array, handle, product, texts};
+use super::arguments::{
+    ItemStatuses, array, buffer, create, free, give, give_array, give_texts, handle, product, texts,
+};
 use super::call::{bli_call_options, job};
 use super::model::bli_model;
 use super::options::{self, bli_options};
-use super::status::{bli_error, bli_item_status, bli_status, guard, guard_quietly};
+use super::status::{BLI_ITEM_CUT, bli_error, bli_item_status, bli_status, guard, guard_quietly};
+use crate::error::{Error, Result};
 use crate::mine::{Mined, SentenceVectors, mine, mine_vectors, score};
+use crate::text::Sentences;
 
 /// Mined sentence pairs.
 pub struct bli_pairs {
     sources: Vec<usize>,
     targets: Vec<usize>,
     scores: Vec<f32>,
+    notes: Sentences,
 }
 
-impl From<Mined> for bli_pairs {
-    fn from(mined: Mined) -> Self {
+impl TryFrom<Mined> for bli_pairs {
+    type Error = Error;
+
+    fn try_from(mined: Mined) -> Result<Self> {
         let (sources, targets, scores) =
             mined.pairs.iter().map(|pair| (pair.source, pair.target, pair.score)).collect();
-        Self { sources, targets, scores }
+        Ok(Self { sources, targets, scores, notes: Sentences::of(mined.notes())? })
     }
 }
 
@@ -43,7 +50,7 @@ pub unsafe extern "C" fn bli_model_mine(
     let run = || unsafe {
         let source = texts(source_utf8, source_offsets, source_count, "source")?;
         let target = texts(target_utf8, target_offsets, target_count, "target")?;
-        Ok(mine(&handle(model, "model")?.model, [&source, &target], &options::read(options)?.mine, &job(call)?)?.into())
+        mine(&handle(model, "model")?.model, [&source, &target], &options::read(options)?.mine, &job(call)?)?.try_into()
     };
     unsafe { guard(error, || create(out, run)) }
 }
@@ -70,7 +77,7 @@ pub unsafe extern "C" fn bli_model_mine_vectors(
             SentenceVectors::from_rows(values, dimension, device.pool(), job.memory()).map_err(|error| error.at(name))
         };
         let (source, target) = (side(source, source_count, "source")?, side(target, target_count, "target")?);
-        Ok(mine_vectors(device, [&source, &target], &options, &job)?.into())
+        mine_vectors(device, [&source, &target], &options, &job)?.try_into()
     };
     unsafe { guard(error, || create(out, run)) }
 }
@@ -92,6 +99,17 @@ pub unsafe extern "C" fn bli_pairs_get(
         give_array(scores, &pairs.scores);
         Ok(())
     })
+}
+
+/// Gives the numbers of sentences that were left out or cut, and why, as a batch of `count` lines of text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bli_pairs_notes(
+    pairs: *const bli_pairs,
+    count: *mut usize,
+    utf8: *mut *const c_char,
+    offsets: *mut *const usize,
+) -> bli_status {
+    guard_quietly(|| unsafe { handle(pairs, "pairs").map(|pairs| give_texts(count, utf8, offsets, &pairs.notes)) })
 }
 
 #[unsafe(no_mangle)]
@@ -120,7 +138,15 @@ pub unsafe extern "C" fn bli_model_score(
         let source = statuses.texts(source_utf8, source_offsets, count, "source")?;
         let target = statuses.texts(target_utf8, target_offsets, count, "target")?;
         let out = buffer(scores, count, "scores")?;
-        out.copy_from_slice(&score(model, [&source, &target], &options::read(options)?.mine, &job(call)?)?);
+        let job = job(call)?;
+        let (found, cut_lines) = score(model, [&source, &target], &options::read(options)?.mine, &job)?;
+        out.copy_from_slice(&found);
+        for item in (0..count).filter(|_| cut_lines > 0) {
+            if model.cuts(source[item], 0)? || model.cuts(target[item], 1)? {
+                statuses.mark(item, BLI_ITEM_CUT);
+            }
+            job.advance(0)?;
+        }
         Ok(())
     };
     unsafe { guard(error, run) }

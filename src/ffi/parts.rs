@@ -252,7 +252,7 @@ pub unsafe extern "C" fn bli_model_mine_parts(
         with_engine(model, options, |engine, options| {
             parts::mine(engine, &all(parts, count)?, &options.mine, &job(call)?)
         })
-        .map(Into::into)
+        .and_then(TryInto::try_into)
     };
     unsafe { guard(error, || create(out, run)) }
 }

@@ -29,7 +29,9 @@ pub fn read(file: &TextFile, names: &mut Names) -> Result<LanguageModel> {
         let fields: Vec<&str> = line.split_ascii_whitespace().collect();
         let outcome = match (&fields[..], &mut model) {
             (["\\end\\"], _) => {
-                let whole = model.filter(|model| model.grams.len() - 1 == counts.iter().sum::<usize>());
+                let whole = model.filter(|model| {
+                    (model.grams.len() - 1..model.grams.len() + lines.forgiven()).contains(&counts.iter().sum())
+                });
                 return whole
                     .ok_or_else(|| lines.locate(Error::input("the n-grams are not as many as the header says")));
             }
@@ -56,7 +58,7 @@ pub fn read(file: &TextFile, names: &mut Names) -> Result<LanguageModel> {
                 }
             }
         };
-        outcome.map_err(|error| lines.locate(error))?;
+        outcome.or_else(|error| if model.is_some() { lines.forgive(error) } else { Err(lines.locate(error)) })?;
     }
     Err(lines.locate(Error::input("not an ARPA file, or cut short before \\end\\")))
 }

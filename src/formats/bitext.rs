@@ -2,12 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::lines::{Lines, TextFile, unequal_lengths};
+use super::known::Known;
+use super::line_pairs::{self, OneFile};
+use super::lines::{Lines, TextFile};
+use super::segment::SegmentPair;
+pub use super::sheet::header::ChosenColumns;
+use super::source::Text;
 use super::units::{self, Languages};
 use super::{po, sheet, tmx, xliff, xml};
 use crate::error::{Error, Result};
 use crate::storage::Memory;
-use crate::text::{Sentences, split_at_spaces};
+use crate::text::Sentences;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -29,15 +34,34 @@ pub struct Bitext {
     /// The target side, if it has a file of its own.
     second: Option<TextFile>,
     format: Option<BitextFormat>,
+    columns: Option<ChosenColumns>,
+    takes_further_bars: bool,
     found_languages: Languages,
 }
 
+pub type SegmentPairs = Box<dyn Iterator<Item = Result<SegmentPair>>>;
 pub type Pairs = Box<dyn Iterator<Item = Result<[String; 2]>>>;
 
 impl Bitext {
     /// Without a format, a single file's extension or first bytes tell it.
     pub fn new(first: TextFile, second: Option<TextFile>, format: Option<BitextFormat>) -> Self {
-        Self { first, second, format, found_languages: Arc::new(OnceLock::new()) }
+        Self {
+            first,
+            second,
+            format,
+            columns: None,
+            takes_further_bars: false,
+            found_languages: Arc::new(OnceLock::new()),
+        }
+    }
+
+    pub fn with_columns(self, columns: Option<ChosenColumns>) -> Self {
+        Self { columns, ..self }
+    }
+
+    /// A second `|||` in a line is a word of the target, and no fault.
+    pub fn as_fast_align_reads(self) -> Self {
+        Self { takes_further_bars: true, ..self }
     }
 
     pub fn name(&self) -> String {
@@ -52,105 +76,84 @@ impl Bitext {
     }
 
     /// Every line or row gives a pair, if only an empty one. The other formats leave out units that are not translated.
-    pub fn pairs(&self) -> Result<Pairs> {
+    pub fn segments(&self) -> Result<SegmentPairs> {
         if let Some(second) = &self.second {
-            let (mut sources, mut targets) = (self.first.lines()?, second.lines()?);
-            return Ok(Box::new(std::iter::from_fn(move || next_of_both(&mut sources, &mut targets).transpose())));
+            return Ok(line_pairs::of_two_files([self.first.corpus_lines()?, second.corpus_lines()?]));
         }
         let (mut text, found) = (self.first.open()?, self.found_languages.clone());
-        let format = self.format.unwrap_or(match (&*self.first.extension(), &*text.peek(5)?) {
-            ("tmx" | "xliff" | "xlf" | "sdlxliff" | "mqxliff", _) | (_, "<?xml" | "<tmx " | "<xlif") => {
-                BitextFormat::Xml
-            }
-            ("po" | "pot", _) | (_, "msgid") => BitextFormat::Po,
-            ("csv", _) => BitextFormat::Csv,
-            _ => BitextFormat::Lines,
-        });
+        let format = self.format.map_or_else(|| format_of(&mut text), Ok)?;
+        if self.columns.is_some() && matches!(format, BitextFormat::Po | BitextFormat::Xml) {
+            return Err(Error::argument("only CSV and tab-separated files have columns").at(self.name()));
+        }
         Ok(match format {
             BitextFormat::Lines => {
-                let (mut lines, mut layout) = (Lines::of(text).not_empty()?, None);
-                Box::new(std::iter::from_fn(move || {
-                    Some(lines.next()?.and_then(|line| split(&line, &mut layout).or_else(|error| lines.forgive(error))))
-                }))
+                let lines = Lines::of(text, Some("sentence pairs")).not_empty()?;
+                OneFile::pairs(lines, self.columns.clone(), found, self.takes_further_bars)
             }
-            BitextFormat::Csv => sheet::pairs(text, &found)?,
-            BitextFormat::Po => units::pairs(po::Reader::new(text), &self.first, found),
+            BitextFormat::Csv => sheet::pairs(text, self.columns.as_ref(), &found)?,
+            BitextFormat::Po => units::pairs(po::Reader::new(text)?, &self.first, found),
             BitextFormat::Xml => match xml::Reader::at_root(text)? {
                 (reader, root) if root.name == "tmx" => units::pairs(tmx::Reader::new(reader), &self.first, found),
                 (reader, root) if root.name == "xliff" => {
                     units::pairs(xliff::Reader::new(reader, &root), &self.first, found)
                 }
                 (_, root) => {
-                    return Err(Error::input(format!("<{}> is neither TMX nor XLIFF", root.name)).at(self.name()));
+                    let name = if ["martif", "tbx"].contains(&&*root.name) {
+                        "TBX".into()
+                    } else {
+                        format!("<{}>", root.name)
+                    };
+                    return Err(Error::input(format!("{name} is neither TMX nor XLIFF")).at(self.name()));
                 }
             },
         })
     }
 
+    /// What models read of each pair.
+    pub fn pairs(&self) -> Result<Pairs> {
+        Ok(Box::new(self.segments()?.map(|pair| pair.map(|pair| pair.texts))))
+    }
+
     pub fn read_sides(&self, memory: &Memory) -> Result<[Sentences; 2]> {
+        self.read_sides_and(memory, |_| Ok(()))
+    }
+
+    /// The same, while `keep` takes whatever else is wanted of each pair.
+    pub fn read_sides_and(
+        &self,
+        memory: &Memory,
+        mut keep: impl FnMut(&SegmentPair) -> Result<()>,
+    ) -> Result<[Sentences; 2]> {
         let mut sides = [memory; 2].map(Sentences::new);
-        for pair in self.pairs()? {
-            sides.iter_mut().zip(pair?).try_for_each(|(side, text)| side.push(&text))?;
+        for pair in self.segments()? {
+            let pair = pair?;
+            sides.iter_mut().zip(&pair.texts).try_for_each(|(side, text)| side.push(text))?;
+            keep(&pair)?;
         }
         Ok(sides)
     }
 
     /// Checks and counts the pairs ahead of long work. A pipe cannot be read twice, and counts as zero.
     pub fn check(&self) -> Result<usize> {
-        let rereadable = [&self.first].into_iter().chain(&self.second).all(TextFile::is_rereadable);
-        if rereadable { self.pairs()?.try_fold(0, |count, pair| pair.map(|_| count + 1)) } else { Ok(0) }
+        if ![&self.first].into_iter().chain(&self.second).all(TextFile::is_rereadable) {
+            return Ok(0);
+        }
+        let (first, second) = (self.first.uncounted(), self.second.as_ref().map(TextFile::uncounted));
+        Self { first, second, ..self.clone() }.segments()?.try_fold(0, |count, pair| pair.map(|_| count + 1))
     }
 }
 
-fn next_of_both(sources: &mut Lines, targets: &mut Lines) -> Result<Option<[String; 2]>> {
-    match (sources.next().transpose()?, targets.next().transpose()?) {
-        (Some(source), Some(target)) => Ok(Some([source, target])),
-        (None, None) => Ok(None),
-        (None, _) => Err(unequal_lengths(sources.name(), sources.number(), targets.name())),
-        (_, None) => Err(unequal_lengths(targets.name(), targets.number(), sources.name())),
-    }
-}
-
-/// The first line with text decides for the whole file, so that a stray tab or `|||` cannot shift a column unnoticed.
-#[derive(Clone, Copy)]
-enum Layout {
-    Bars,
-    Columns { count: usize, source: usize },
-}
-
-fn split(line: &str, layout: &mut Option<Layout>) -> Result<[String; 2]> {
-    if line.trim().is_empty() {
-        return Ok(Default::default());
-    }
-    let bars: Vec<_> = split_at_spaces(line).filter(|word| word.of(line) == "|||").collect();
-    let columns: Vec<&str> = line.split('\t').collect();
-    let found = match columns.len() {
-        // What `bli mine` and `bli score` write.
-        count @ (3 | 5) if columns[0].contains('.') && columns[0].parse::<f32>().is_ok() => {
-            Some(Layout::Columns { count, source: 1 })
-        }
-        _ if !bars.is_empty() => Some(Layout::Bars),
-        2.. => Some(Layout::Columns { count: 2, source: 0 }),
-        _ => None,
-    };
-    *layout = layout.or(found);
-    match (layout.unwrap_or(Layout::Bars), &bars[..]) {
-        (Layout::Bars, [bar]) => {
-            let sides = [&line[..bar.start as usize], &line[bar.end as usize..]];
-            Ok(sides.map(|side| side.trim_matches([' ', '\t']).into()))
-        }
-        (Layout::Bars, []) if layout.is_none() => {
-            Err(Error::input("no \" ||| \" or tab between source and target; --input-format names other formats"))
-        }
-        (Layout::Bars, []) => Err(Error::input("no \" ||| \" between source and target")),
-        (Layout::Bars, _) => Err(Error::input("more than one \" ||| \"; give the two sides as two files")),
-        (Layout::Columns { count, source }, _)
-            if columns.get(count..).is_some_and(|rest| rest.iter().all(|column| column.is_empty())) =>
-        {
-            Ok([columns[source].into(), columns[source + 1].into()])
-        }
-        (Layout::Columns { count, .. }, _) => {
-            Err(Error::input(format!("{} tab-separated columns, expected {count}", columns.len())))
-        }
-    }
+fn format_of(text: &mut Text) -> Result<BitextFormat> {
+    let extension = text.file.extension();
+    // Only what is at hand, since the program at the other end of a pipe may wait for an answer to its first line.
+    let start = text.at_hand()?;
+    let mut uncommented =
+        start.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"#") && !line.trim_ascii().is_empty());
+    Ok(match (&*extension, Known::of(&extension, uncommented.next().unwrap_or(start))) {
+        ("tmx" | "xliff" | "xlf" | "sdlxliff" | "mqxliff", _) => BitextFormat::Xml,
+        (_, Some(Known::Tmx | Known::Xliff | Known::Tbx | Known::Xml)) => BitextFormat::Xml,
+        ("po" | "pot", _) | (_, Some(Known::Po)) => BitextFormat::Po,
+        ("csv", _) => BitextFormat::Csv,
+        _ => BitextFormat::Lines,
+    })
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::lines::{TextFile, as_column};
+use super::known::Known;
+use super::lines::{Lines, TextFile, as_column};
 use super::sheet::{self, Row, Sheet, as_cell, number};
-use super::source::extension;
+use super::source::{SAMPLE_BYTES, Text, extension};
 use super::{report, tbx};
 use crate::error::{Error, Result};
 use crate::lexicon::{Entry, Lexicon, NETWORKS};
@@ -39,7 +40,7 @@ pub enum LexiconFormat {
 }
 
 impl LexiconFormat {
-    pub fn of(path: &Path) -> Self {
+    fn of(path: &Path) -> Self {
         match &*extension(path) {
             "muse" | "dict" => Self::Muse,
             "csv" => Self::Csv,
@@ -50,6 +51,25 @@ impl LexiconFormat {
             "t2s" | "e2f" => Self::MarianReverse,
             _ => Self::Tsv,
         }
+    }
+
+    /// What the name of such a file may end in.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Tsv | Self::Muse => &["tsv", "muse", "txt"],
+            Self::Csv => &["csv"],
+            Self::Jsonl => &["jsonl", "ndjson", "json"],
+            Self::Tbx => &["tbx", "xml"],
+            Self::Html => &["html", "htm"],
+            Self::Marian => &["s2t", "txt", "tsv"],
+            Self::MarianReverse => &["t2s", "txt", "tsv"],
+        }
+    }
+
+    /// The format that a file's name asks for. One that is not a lexicon's is refused.
+    pub fn for_output(path: &Path) -> Result<Self> {
+        let written = ["tsv", "csv", "jsonl", "ndjson", "tbx", "html", "htm", "muse"];
+        super::known::check_output_name(path, &written).map(|()| Self::of(path))
     }
 
     pub fn shows_examples(self) -> bool {
@@ -130,12 +150,57 @@ fn as_json(entry: &Entry, lexicon: &Lexicon) -> serde_json::Value {
     })
 }
 
-/// Reads our own TSV and CSV, MUSE's files and a spreadsheet's export.
+/// Reads our own TSV, CSV and JSON Lines, MUSE's files and a spreadsheet's export.
 pub fn read(file: &TextFile) -> Result<Lexicon> {
-    let mut sheet = Sheet::open(file.open()?)?;
+    let mut text = file.open()?;
+    if Known::of(&file.extension(), text.peek_bytes(SAMPLE_BYTES)?) == Some(Known::Json) {
+        read_json_lines(text)
+    } else if ["s2t", "t2s", "f2e", "e2f"].contains(&&*file.extension()) {
+        Err(Error::input("this is named as a lexical table, not a lexicon").at(file.name()))
+    } else {
+        read_sheet(text)
+    }
+}
+
+fn read_json_lines(text: Text) -> Result<Lexicon> {
+    #[derive(serde::Deserialize)]
+    struct Listed {
+        source: String,
+        target: String,
+        score: Option<f32>,
+        #[serde(default)]
+        count: u64,
+    }
+    let entry = |line: &str| match serde_json::from_str(line) {
+        Ok(Listed { source, target, score, count }) => {
+            Ok(Some(Entry { source, target, score: score.unwrap_or(1.0), count, ..Entry::default() }))
+        }
+        Err(_) if line.trim().is_empty() => Ok(None),
+        Err(cause) => Err(Error::input(format!("expected JSON Lines with a source and a target: {cause}"))),
+    };
+    let entries = Lines::of(text, None).parse(entry).filter_map(Result::transpose).collect::<Result<_>>()?;
+    Ok(Lexicon { entries, ..Lexicon::default() })
+}
+
+/// MUSE's files mix spaces and tabs.
+fn spaced_words(row: &Row, separator: Option<u8>) -> Option<[&str; 2]> {
+    match &row.cells[..] {
+        [only] if separator == Some(b'\t') => Vec::from_iter(only.split(' ')).try_into().ok(),
+        _ => None,
+    }
+}
+
+fn read_sheet(text: Text) -> Result<Lexicon> {
+    let mut sheet = Sheet::open(text, "a lexicon in TSV, CSV or JSON Lines", None)?;
+    let separator = sheet.separator();
+    sheet.skip_titles(|row| {
+        let is_comment =
+            row.cell(0).starts_with("# ") || row.cell(0) == "#" && separator.is_none() && row.cell(1) != "#";
+        is_comment || row.filled() == 1 && spaced_words(row, separator).is_none()
+    });
     let words = match (sheet.named_columns()?, &sheet.text_columns()[..]) {
         (Some(columns), _) => columns.map(|(column, _)| column),
-        (_, &[source, target, ..]) if sheet.separator.is_some() => [source, target],
+        (_, &[source, target, ..]) if separator.is_some() => [source, target],
         _ => [0, 1],
     };
     let figures = match sheet.has_header() {
@@ -144,9 +209,9 @@ pub fn read(file: &TextFile) -> Result<Lexicon> {
     };
     let mut lexicon = Lexicon::default();
     while let Some(row) = sheet.next_row()? {
-        match entry(&row, words, figures, sheet.separator) {
-            Ok(entry) => lexicon.entries.push(entry),
-            Err(error) => file.reading.forgive(sheet.text().at_line(row.line, error))?,
+        if !row.cells.is_empty() {
+            let entry = entry(&row, words, figures, separator).map(Some);
+            lexicon.entries.extend(entry.or_else(|error| sheet.text().forgive_at(row.line, error))?);
         }
     }
     Ok(lexicon)
@@ -160,13 +225,12 @@ pub fn read_entries(file: &TextFile) -> Result<Lexicon> {
 }
 
 fn entry(row: &Row, words: [usize; 2], figures: [Option<usize>; 2], separator: Option<u8>) -> Result<Entry> {
-    let [source, target] = match &row.cells[..] {
-        // MUSE's files mix spaces and tabs.
-        [only] if separator == Some(b'\t') => Vec::from_iter(only.split(' ')).try_into().unwrap_or_default(),
-        _ => words.map(|column| row.cell(column)),
-    };
+    let [source, target] = spaced_words(row, separator).unwrap_or(words.map(|column| row.cell(column)));
     if source.is_empty() || target.is_empty() {
         return Err(Error::input("expected a source and a target"));
+    }
+    if target.contains('.') && number(target).is_some() && !source.contains(|letter: char| letter.is_ascii_digit()) {
+        return Err(Error::input("a figure where the target should be"));
     }
     if source.contains('\n') || target.contains('\n') {
         return Err(Error::input("a word runs over several lines; is a quote left open?"));

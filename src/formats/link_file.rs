@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::lines::TextFile;
 use super::links::{self, LinkLine};
+use super::skipped::Skip;
 use crate::error::{Error, Result};
 use crate::text::Link;
 
@@ -12,6 +13,17 @@ pub struct LinkFile {
     pub pairs: Vec<LinkLine>,
     /// It was read as zero-based, yet no link has a first word of either side.
     pub looks_one_based: bool,
+}
+
+impl LinkFile {
+    /// Drops the blank lines that it has after the last of so many pairs.
+    pub fn trim_to(&mut self, pairs: usize, file: &TextFile) {
+        let extra = self.pairs.get(pairs..).unwrap_or_default();
+        if extra.iter().all(|line| line.sure.is_empty() && line.possible.is_empty()) {
+            (pairs..self.pairs.len()).for_each(|place| file.skip_at(place + 1, Skip::BlankEnd));
+            self.pairs.truncate(pairs);
+        }
+    }
 }
 
 /// WPT's format is one-based in any case.

@@ -1,16 +1,16 @@
 //! From a path to text: decompression and decoding, for every reader.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use regex::bytes::Regex;
 
-use crate::error::{Error, Result};
+use super::skipped::{Skip, Skipped};
+use crate::error::{Error, ErrorKind, Result};
 use crate::text::MAX_TEXT_BYTES;
 
 /// The start of a file, from which its layout is told.
@@ -24,11 +24,16 @@ pub struct Reading {
     pub encoding: Option<&'static Encoding>,
     /// The source and target language, where a file names its languages.
     pub languages: [Option<String>; 2],
-    /// With this, a malformed line is counted there and read as blank.
-    pub malformed: Option<Arc<Malformed>>,
+    /// Whether a malformed line is counted and read as blank.
+    pub keeps_going: bool,
+    pub skipped: Arc<Skipped>,
 }
 
 pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
+    // gettext and iconv name these code pages by their numbers.
+    let pages =
+        [("cp874", "windows-874"), ("cp932", "shift_jis"), ("cp936", "gbk"), ("cp949", "euc-kr"), ("cp950", "big5")];
+    let label = pages.into_iter().find(|(page, _)| page.eq_ignore_ascii_case(label)).map_or(label, |(_, name)| name);
     let known = Encoding::for_label_no_replacement(label.as_bytes())
         .or_else(|| Encoding::for_label_no_replacement(label.replace(['-', '_'], "").as_bytes()));
     known.ok_or_else(|| {
@@ -36,28 +41,14 @@ pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
     })
 }
 
-/// The lines that were passed over. A file may be read twice, so they are told apart by their messages' hashes.
-#[derive(Debug, Default)]
-pub struct Malformed(Mutex<(BTreeSet<u64>, Option<Error>)>);
-
-impl Malformed {
-    pub fn add(&self, located: Error) {
-        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        seen.0.insert(xxhash_rust::xxh3::xxh3_64(located.to_string().as_bytes()));
-        seen.1.get_or_insert(located);
-    }
-
-    /// Their number and the first.
-    pub fn summary(&self) -> Option<(usize, Error)> {
-        let seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        Some((seen.0.len(), seen.1.clone()?))
-    }
-}
-
 impl Reading {
-    /// Fails with the error, unless malformed lines are passed over.
+    /// Fails with the error, unless it is the input's fault and such faults are passed over.
     pub fn forgive(&self, located: Error) -> Result<()> {
-        self.malformed.as_ref().ok_or_else(|| located.clone()).map(|malformed| malformed.add(located))
+        if !self.keeps_going || !matches!(located.kind(), ErrorKind::Input | ErrorKind::Limit) {
+            return Err(located);
+        }
+        self.skipped.add(Skip::Malformed, located);
+        Ok(())
     }
 }
 
@@ -89,6 +80,11 @@ impl TextFile {
         Self { reading: reading.clone(), ..self }
     }
 
+    /// For a pass ahead of the real one, so that nothing is counted twice.
+    pub fn uncounted(&self) -> Self {
+        self.clone().with(&Reading { skipped: Arc::default(), ..self.reading.clone() })
+    }
+
     pub fn is_standard_input(&self) -> bool {
         self.path == Path::new("-")
     }
@@ -102,13 +98,17 @@ impl TextFile {
         if self.is_standard_input() { "standard input".into() } else { self.path.display().to_string() }
     }
 
+    pub fn skip_at(&self, line: usize, skip: Skip) {
+        self.reading.skipped.add(skip, format_args!("{}:{line}", self.name()));
+    }
+
     pub(super) fn extension(&self) -> String {
         extension(&self.path)
     }
 
     pub(super) fn open(&self) -> Result<Text> {
         let (reader, legacy) = self.decoded().map_err(|cause| Error::io(self.name(), &cause))?;
-        Ok(Text { reader, file: self.clone(), legacy, lines_ended: 0, since_mark: 0 })
+        Ok(Text { reader, ahead: Cursor::default(), file: self.clone(), legacy, lines_ended: 0, since_mark: 0 })
     }
 
     /// Decompressed, but not decoded.
@@ -127,16 +127,24 @@ impl TextFile {
         if self.reading.encoding.is_some() || peek(&mut bytes, MAGIC_BYTES)? == b"<?xml" {
             let start = peek(&mut bytes, SAMPLE_BYTES)?;
             let declared = DECLARED.captures(&start).and_then(|found| Encoding::for_label(&found[1]));
-            // One option serves all of a command's files, of which some may be in UTF-8.
-            let valid = str::from_utf8(&start).map_or_else(|cause| cause.error_len().is_none(), |_| true);
-            encoding = self.reading.encoding.or(declared.map(Encoding::output_encoding)).filter(|encoding| {
-                *encoding != encoding_rs::UTF_8 && (!valid || start.is_ascii() || !encoding.is_ascii_compatible())
-            });
+            encoding = legacy_encoding(self.reading.encoding.or(declared.map(Encoding::output_encoding)), &start);
         }
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-        Ok((Box::new(BufReader::with_capacity(SAMPLE_BYTES, decoder.build(bytes))), encoding))
+        Ok((decoding(bytes, encoding), encoding))
     }
+}
+
+/// One option serves all of a command's files, of which some may be in UTF-8, and a declaration can outlive a conversion.
+fn legacy_encoding(named: Option<&'static Encoding>, start: &[u8]) -> Option<&'static Encoding> {
+    let valid = str::from_utf8(start).map_or_else(|cause| cause.error_len().is_none(), |_| true);
+    named.filter(|encoding| {
+        *encoding != encoding_rs::UTF_8 && (!valid || start.is_ascii() || !encoding.is_ascii_compatible())
+    })
+}
+
+fn decoding(bytes: impl Read + 'static, encoding: Option<&'static Encoding>) -> Box<dyn BufRead> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+    Box::new(BufReader::with_capacity(SAMPLE_BYTES, decoder.build(bytes)))
 }
 
 /// Up to `count` bytes, which stay to be read.
@@ -164,6 +172,8 @@ fn decompressed(mut bytes: Box<dyn BufRead>) -> io::Result<Box<dyn BufRead>> {
 /// A file's text as UTF-8, not yet validated. It counts lines, and refuses to read far past a mark.
 pub(super) struct Text {
     reader: Box<dyn BufRead>,
+    /// What has been peeked at, and comes first.
+    ahead: Cursor<Vec<u8>>,
     pub file: TextFile,
     legacy: Option<&'static Encoding>,
     lines_ended: usize,
@@ -171,9 +181,63 @@ pub(super) struct Text {
 }
 
 impl Text {
+    /// Goes on in the encoding that the file itself names, unless the user has named one.
+    pub fn declared(mut self, encoding: &'static Encoding) -> Result<Self> {
+        if self.file.reading.encoding.is_some() {
+            return Ok(self);
+        }
+        let legacy = legacy_encoding(Some(encoding.output_encoding()), self.peek_bytes(SAMPLE_BYTES)?);
+        Ok(Self { reader: decoding(self.ahead.chain(self.reader), legacy), ahead: Cursor::default(), legacy, ..self })
+    }
+
+    pub fn encoding(&self) -> &'static Encoding {
+        self.legacy.unwrap_or(encoding_rs::UTF_8)
+    }
+
+    /// Fewer than `count` only at the end of the file.
+    pub fn peek_bytes(&mut self, count: usize) -> Result<&[u8]> {
+        if self.buffered()?.len() < count {
+            let mut ahead = self.ahead.get_ref()[self.ahead.position() as usize..].to_vec();
+            let read = self.reader.by_ref().take((count - ahead.len()) as u64).read_to_end(&mut ahead);
+            self.ahead = Cursor::new(ahead);
+            read.map_err(|cause| self.failure(&cause))?;
+        }
+        self.buffered().map(|buffered| &buffered[..count.min(buffered.len())])
+    }
+
     pub fn peek(&mut self, count: usize) -> Result<String> {
-        let start = peek(&mut self.reader, count).map_err(|cause| self.failure(&cause))?;
-        Ok(String::from_utf8_lossy(&start).into())
+        Ok(String::from_utf8_lossy(self.peek_bytes(count)?).into())
+    }
+
+    /// The next bytes, as many as are at hand.
+    pub fn buffered(&mut self) -> Result<&[u8]> {
+        if let Err(cause) = self.fill_buf() {
+            return Err(self.failure(&cause));
+        }
+        Ok(self.fill_buf().unwrap_or_default())
+    }
+
+    /// The start of the text: a few bytes, or all that has arrived.
+    pub fn at_hand(&mut self) -> Result<&[u8]> {
+        // The decoder gives the place of a byte-order mark by itself.
+        self.peek_bytes(MAGIC_BYTES)?;
+        let arrived = match self.ahead.get_ref().len() {
+            MAGIC_BYTES => MAGIC_BYTES + self.reader.fill_buf().map_or(0, <[u8]>::len),
+            _ => 0,
+        };
+        self.peek_bytes(arrived)?;
+        self.buffered()
+    }
+
+    /// Reads past these bytes, if they come next.
+    pub fn skip(&mut self, bytes: &[u8]) -> Result<bool> {
+        let is_next = self.peek_bytes(bytes.len())? == bytes;
+        self.consume(if is_next { bytes.len() } else { 0 });
+        Ok(is_next)
+    }
+
+    fn source(&mut self) -> &mut dyn BufRead {
+        if (self.ahead.position() as usize) < self.ahead.get_ref().len() { &mut self.ahead } else { &mut self.reader }
     }
 
     /// Starts another line, element or row, and returns the number of its line.
@@ -188,6 +252,15 @@ impl Text {
 
     pub fn at_line(&self, line: usize, error: Error) -> Error {
         error.at(format_args!("{}:{line}", self.file.name()))
+    }
+
+    /// Fails with the error at that line, unless malformed lines are passed over.
+    pub fn forgive_at<T: Default>(&self, line: usize, error: Error) -> Result<T> {
+        self.file.reading.forgive(self.at_line(line, error)).map(|()| T::default())
+    }
+
+    pub fn skip_at(&self, line: usize, skip: Skip) {
+        self.file.skip_at(line, skip);
     }
 
     pub fn failure(&self, cause: &io::Error) -> Error {
@@ -229,15 +302,15 @@ impl BufRead for Text {
             let message = format!("an element or row is longer than {} MiB", MAX_TEXT_BYTES >> 20);
             return Err(io::Error::new(io::ErrorKind::QuotaExceeded, message));
         }
-        self.reader.fill_buf()
+        self.source().fill_buf()
     }
 
     fn consume(&mut self, count: usize) {
         if count > 0 {
-            let taken = self.reader.fill_buf().map_or(&[][..], |buffered| &buffered[..count]);
-            self.lines_ended += taken.iter().filter(|&&byte| byte == b'\n').count();
+            let taken = self.source().fill_buf().map_or(&[][..], |buffered| &buffered[..count]);
+            self.lines_ended += memchr::memchr_iter(b'\n', taken).count();
             self.since_mark += count;
-            self.reader.consume(count);
+            self.source().consume(count);
         }
     }
 }

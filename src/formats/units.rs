@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::bitext::Pairs;
+use super::bitext::SegmentPairs;
 use super::lines::TextFile;
-use super::placeholders::plain_pair;
+use super::segment::{Original, SegmentPair};
+use super::skipped::Skip;
 use crate::error::{Error, Result};
 use crate::text::language::{is_same_language, is_same_tag};
 
@@ -15,25 +16,11 @@ pub type Languages = Arc<OnceLock<[Option<String>; 2]>>;
 /// Only this many are named in a message.
 const MOST_LANGUAGES: usize = 200;
 
-pub struct Variant {
-    /// Empty where the file does not say.
-    pub language: String,
-    pub text: String,
-}
-
 pub struct Unit {
     pub line: usize,
+    pub id: String,
     /// The file's source language comes first.
-    pub variants: Vec<Variant>,
-}
-
-impl Unit {
-    pub fn bilingual(line: usize, languages: &[String; 2], texts: [String; 2]) -> Self {
-        Self {
-            line,
-            variants: languages.iter().cloned().zip(texts).map(|(language, text)| Variant { language, text }).collect(),
-        }
-    }
+    pub variants: Vec<Original>,
 }
 
 pub trait UnitReader {
@@ -67,10 +54,11 @@ struct Picker {
     asked: [Option<String>; 2],
     chosen: Languages,
     seen: BTreeSet<String>,
+    file: TextFile,
 }
 
 impl Picker {
-    fn pick(&mut self, variants: &[Variant]) -> Result<Option<[String; 2]>> {
+    fn pick(&mut self, Unit { line, id, mut variants }: Unit) -> Result<Option<SegmentPair>> {
         let present: Vec<&str> = variants.iter().map(|variant| &*variant.language).collect();
         for &language in present.iter().filter(|language| !language.is_empty()) {
             if self.seen.len() < MOST_LANGUAGES && !self.seen.contains(language) {
@@ -83,24 +71,44 @@ impl Picker {
         if is_settled && self.asked.contains(&None) && !present.iter().all(is_taken) {
             return Err(too_many_languages(self.seen.iter().map(String::as_str)));
         }
-        let [Some(source), Some(target)] = places else { return Ok(None) };
+        let [Some(source), Some(target)] = places else {
+            self.file.skip_at(line, Skip::OtherLanguages);
+            return Ok(None);
+        };
+        (2..present.iter().filter(|language| is_taken(language)).count())
+            .for_each(|_| self.file.skip_at(line, Skip::Alternative));
         let named = |place: usize| Some(present[place].to_string()).filter(|language| !language.is_empty());
         self.chosen.get_or_init(|| [self.asked[0].clone().or(named(source)), self.asked[1].clone().or(named(target))]);
-        Ok(Some(plain_pair([&variants[source].text, &variants[target].text])).filter(is_translated))
+        let originals = [source, target].map(|place| std::mem::take(&mut variants[place]));
+        let is_blank = originals.iter().any(Original::is_blank);
+        let pair = SegmentPair::of(id, originals);
+        let skip = match why_untranslated(pair.texts.each_ref().map(String::as_str)) {
+            None => return Ok(Some(pair)),
+            Some(Skip::EmptySide) if is_blank => Skip::Untranslated,
+            Some(Skip::EmptySide) => Skip::OnlyCode,
+            Some(other) => other,
+        };
+        self.file.skip_at(line, skip);
+        Ok(None)
     }
 }
 
 /// A target that copies its source is how many tools fill in what is not translated yet.
-pub fn is_translated([source, target]: &[String; 2]) -> bool {
-    !source.trim().is_empty() && !target.trim().is_empty() && source.trim() != target.trim()
+pub fn why_untranslated(texts: [&str; 2]) -> Option<Skip> {
+    match texts.map(str::trim) {
+        ["", _] | [_, ""] => Some(Skip::EmptySide),
+        [source, target] => (source == target).then_some(Skip::Copy),
+    }
 }
 
-pub fn pairs(mut reader: impl UnitReader + 'static, file: &TextFile, chosen: Languages) -> Pairs {
-    let mut picker = Picker { asked: file.reading.languages.clone(), chosen, seen: BTreeSet::new() };
+pub fn pairs(mut reader: impl UnitReader + 'static, file: &TextFile, chosen: Languages) -> SegmentPairs {
+    let mut picker =
+        Picker { asked: file.reading.languages.clone(), chosen, seen: BTreeSet::new(), file: file.clone() };
     let (name, mut has_given) = (file.name(), false);
     let mut next = move || {
-        while let Some(Unit { line, variants }) = reader.next_unit()? {
-            if let Some(pair) = picker.pick(&variants).map_err(|error| error.at(format_args!("{name}:{line}")))? {
+        while let Some(unit) = reader.next_unit()? {
+            let line = unit.line;
+            if let Some(pair) = picker.pick(unit).map_err(|error| error.at(format_args!("{name}:{line}")))? {
                 has_given = true;
                 return Ok(Some(pair));
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Early, Job};
 use crate::model::{Direction, Search, Translator};
 use crate::text::{Sentences, Texts};
 
@@ -29,9 +29,10 @@ impl GenerateOptions {
     }
 }
 
-/// The two sides of the pairs. A translation that ran into its limit, as one that
-/// repeats itself does, is left out.
-pub fn generate(rows: [&dyn Texts; 2], options: &GenerateOptions, job: &Job) -> Result<[Sentences; 2]> {
+/// The two sides of the pairs. A translation that ran into its limit, as one that repeats itself does, is left out and
+/// counted.
+pub fn generate(rows: [&dyn Texts; 2], options: &GenerateOptions, job: &Job) -> Result<([Sentences; 2], usize)> {
+    let mut cut = 0;
     let ((translator, directions), mut sides) = (options.directions()?, [job.memory(); 2].map(Sentences::new));
     for (side, direction) in directions.iter().enumerate() {
         let Ok(direction) = direction else { continue };
@@ -45,9 +46,13 @@ pub fn generate(rows: [&dyn Texts; 2], options: &GenerateOptions, job: &Job) -> 
                 Some(original) if !translation.is_cut => {
                     sides[side].push(original).and(sides[1 - side].push(&translation.text))
                 }
-                _ => Ok(()),
+                _ => {
+                    cut += 1;
+                    Ok(())
+                }
             },
         )?;
     }
-    Ok(sides)
+    job.keep(Early::Bitext(&sides));
+    Ok((sides, cut))
 }

@@ -17,9 +17,9 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::lexicon::{CorpusWords, Filter, Lexicon, LexiconOptions, MiningScores, Ranking};
 use crate::mine::{LeftOut, MineOptions, Mined, Screened, mine_screened};
-use crate::model::Engine;
+use crate::model::{Engine, MAX_SUBWORDS, note_on_cut_lines};
 use crate::text::paragraphs::{Split, has_paragraphs};
-use crate::text::{Pair, Sentence, Sentences, Texts, Words};
+use crate::text::{Pair, Sentence, Sentences, Texts, Words, counted};
 
 /// How two monolingual corpora become a lexicon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,6 +94,8 @@ pub struct Induced {
     pub skipped_pairs: usize,
     /// Distinct lines that were longer than the model's limit for a sentence's vector.
     pub cut_lines: usize,
+    /// Translations left out because they ran into their limit.
+    pub cut_translations: usize,
     pub left_out: LeftOut,
     /// The two sides of the pairs that were made by translating.
     pub generated: [Sentences; 2],
@@ -105,7 +107,20 @@ pub struct Induced {
 impl Induced {
     /// What the user should know of how the lexicon came about, a line each.
     pub fn notes(&self) -> Vec<String> {
-        self.left_out.note().into_iter().chain(self.lexicon.distrust.map(|distrust| distrust.note().into())).collect()
+        let mut notes = self.left_out.notes();
+        notes.extend(note_on_cut_lines(self.cut_lines));
+        if self.cut_translations > 0 {
+            notes.push(format!(
+                "left out {} that reached the limit of length",
+                counted(self.cut_translations, "translation")
+            ));
+        }
+        if self.skipped_pairs > 0 {
+            let pairs = counted(self.skipped_pairs, "pair");
+            notes.push(format!("left out {pairs} with more than {MAX_SUBWORDS} words or subwords on a side"));
+        }
+        notes.extend(self.lexicon.distrust.map(|distrust| distrust.note().into()));
+        notes
     }
 }
 
@@ -138,7 +153,7 @@ pub fn induce(engine: Engine, lines: [&dyn Texts; 2], options: &InduceOptions, j
         (None, false) => Mined::default(),
     };
     let rows = corpora.sides.each_ref().map(|rows| rows as &dyn Texts);
-    let generated =
+    let (generated, cut_translations) =
         if options.route.translates() { generate::generate(rows, &options.generate, job)? } else { Default::default() };
 
     let mined = found.pairs.iter().map(|pair| [lines[0].get(pair.source), lines[1].get(pair.target)]);
@@ -154,7 +169,7 @@ pub fn induce(engine: Engine, lines: [&dyn Texts; 2], options: &InduceOptions, j
     if let Some(retrieving) = retrieving.filter(|_| options.lexicon.examples > 0) {
         retrieving.add_examples(&mut induced.lexicon, &corpora, job)?;
     }
-    Ok(Induced { cut_lines: found.cut_lines, left_out: corpora.left_out, generated, ..induced })
+    Ok(Induced { cut_lines: found.cut_lines, cut_translations, left_out: corpora.left_out, generated, ..induced })
 }
 
 fn histogram(Mined { pairs, below_cut, .. }: &Mined) -> Option<MiningScores> {

@@ -4,7 +4,7 @@ use super::{InduceOptions, Induced, Route};
 use crate::counts::Tokens;
 use crate::device::Device;
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Early, Job};
 use crate::lexicon::Tables;
 use crate::random::Random;
 use crate::smt::{SmtOptions, System};
@@ -114,6 +114,7 @@ pub fn induce(device: &Device, lines: [&dyn Texts; 2], all: &InduceOptions, job:
             }
         }
         drop(system);
+        job.keep(Early::Bitext(&generated));
         let tokens = |side: usize| Tokens::of(&generated[side].to_vec(), true, pool, job);
         let [window, negatives] = options
             .bivec_sizes

@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 use crate::storage::{Folder, Memory};
+use crate::stored::Stored;
+use crate::text::Sentences;
 pub use pool::Pool;
 pub(crate) use pool::ranges;
 
@@ -66,9 +68,20 @@ impl Stop<'_> {
 
 type Observer<'a> = Box<dyn FnMut(Progress) -> bool + 'a>;
 
+/// A costly result that exists before the call's own does.
+pub enum Early<'a> {
+    /// Gives a trained aligner in its stored form.
+    Aligner(&'a dyn Fn() -> Stored),
+    /// The two sides of the pairs that were made by translating.
+    Bitext(&'a [Sentences; 2]),
+}
+
+type Keeper<'a> = Box<dyn FnMut(Early) + 'a>;
+
 /// One call's link to its caller, and the room that it has. It stays on the calling thread, and so do the progress reports.
 pub struct Job<'a> {
     observer: RefCell<Option<Observer<'a>>>,
+    keeper: RefCell<Option<Keeper<'a>>>,
     progress: Cell<Progress>,
     cancel: Option<&'a AtomicBool>,
     memory: Memory,
@@ -80,6 +93,7 @@ impl Default for Job<'_> {
         let progress = Progress { stage: Stage::Load, done: 0, total: 0 };
         Self {
             observer: RefCell::new(None),
+            keeper: RefCell::new(None),
             progress: Cell::new(progress),
             cancel: None,
             memory: Memory::default(),
@@ -94,6 +108,17 @@ impl<'a> Job<'a> {
         Self { observer: RefCell::new(Some(Box::new(observer))), ..self }
     }
 
+    /// Hands each early result to `keeper`, which can save it from a later failure.
+    pub fn with_keeper(self, keeper: impl FnMut(Early) + 'a) -> Self {
+        Self { keeper: RefCell::new(Some(Box::new(keeper))), ..self }
+    }
+
+    pub fn keep(&self, result: Early) {
+        if let Some(keeper) = &mut *self.keeper.borrow_mut() {
+            keeper(result);
+        }
+    }
+
     /// Cancels once `flag` is set, from any thread.
     pub fn with_cancel(self, flag: &'a AtomicBool) -> Self {
         Self { cancel: Some(flag), ..self }
@@ -102,7 +127,8 @@ impl<'a> Job<'a> {
     /// Keeps to a memory limit, and keeps finished work in a folder. See [`Memory::new`].
     pub fn with_room(self, memory_limit: Option<u64>, work_folder: Option<&Path>) -> Result<Self> {
         let memory = Memory::new(memory_limit, work_folder)?;
-        Ok(Self { memory, folder: work_folder.map(Folder::open).transpose()?, ..self })
+        let folder = work_folder.map(|path| Folder::open(path, || self.advance(0))).transpose()?;
+        Ok(Self { memory, folder, ..self })
     }
 
     pub fn with_memory(self, memory: Memory) -> Self {

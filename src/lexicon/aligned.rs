@@ -5,7 +5,7 @@ use crate::align::Alignment;
 use crate::counts::WordCorpus;
 use crate::error::Result;
 use crate::storage::{Key, Keyed, Memory};
-use crate::text::{Link, Ragged};
+use crate::text::{Link, Pair, Ragged, texts};
 
 pub struct Aligned {
     pub corpus: WordCorpus,
@@ -22,11 +22,11 @@ impl Aligned {
         Self { corpus, links, written, keeps_text, memory: memory.clone() }
     }
 
-    pub fn push(&mut self, texts: [&str; 2], alignment: &Alignment) -> Result<()> {
+    pub fn push(&mut self, pair: &Pair, alignment: &Alignment) -> Result<()> {
         if self.keeps_text {
-            self.written.push(texts, &alignment.words)?;
+            self.written.push(pair, &alignment.words)?;
         }
-        self.corpus.push(texts, &alignment.words)?;
+        self.corpus.push(texts(pair), &alignment.words)?;
         self.links.push(&alignment.links)
     }
 

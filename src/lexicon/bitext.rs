@@ -49,13 +49,13 @@ impl Bitext {
 
     pub fn push(&mut self, pair: &Pair, mut alignment: Alignment) -> Result<()> {
         if let Some(pieces) = &mut self.pieces {
-            pieces.push(texts(pair), &alignment)?;
+            pieces.push(pair, &alignment)?;
         }
         // Whoever tokenised the text has said what its words are.
         if self.joins_pieces && pair.iter().all(|side| side.words == Words::Raw) {
             join_whole_words(&mut alignment, texts(pair));
         }
-        self.words.push(texts(pair), &alignment)
+        self.words.push(pair, &alignment)
     }
 
     fn pieces(&self) -> &Aligned {

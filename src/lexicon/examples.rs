@@ -52,8 +52,9 @@ pub fn quote(lexicon: &mut Lexicon, bitext: &Aligned) -> Result<()> {
     for example in lexicon.entries.iter_mut().flat_map(|entry| &mut entry.examples) {
         let place = *places.entry(example.pair).or_insert(lexicon.sentences.len());
         if place == lexicon.sentences.len() {
-            add_sentences(&mut lexicon.sentences, bitext.written.texts(example.pair), &bitext.memory)?;
+            add_sentences(&mut lexicon.sentences, bitext.written.shown(example.pair), &bitext.memory)?;
         }
+        example.spans = [0, 1].map(|side| bitext.written.shown_span(example.pair, side, example.spans[side]));
         example.pair = place;
     }
     Ok(())

@@ -73,6 +73,12 @@ impl<'a> Distinct<'a> {
         Ok([Self::of(lines[0], pool, job)?, Self::of(lines[1], pool, job)?])
     }
 
+    /// The numbers of blank lines, and of those that repeat an earlier one, before any rows are left out.
+    pub fn blank_and_repeated(&self) -> [usize; 2] {
+        let blank = self.rows.iter().filter(|&&row| row == BLANK).count();
+        [blank, self.rows.len() - blank - self.lines.len()]
+    }
+
     /// Leaves out the rows that do not stay, and numbers the others anew.
     pub fn retain(&mut self, stays: &[bool]) -> Result<()> {
         let (mut renumbered, mut kept) = (Array::filled(BLANK, stays.len(), self.lines.memory())?, 0);

@@ -13,8 +13,8 @@ pub(crate) use screen::{Languages, Screened};
 use crate::device::{Device, MAX_NEIGHBOURS, Margin, Neighbour, Neighbours, cpu};
 use crate::error::{Error, Result};
 use crate::job::Job;
-pub use crate::model::SentenceVectors;
 use crate::model::{Engine, Model, WordStates};
+pub use crate::model::{SentenceVectors, note_on_cut_lines};
 use crate::search::{IndexOptions, search};
 use crate::storage::{Array, Memory};
 use crate::text::Texts;
@@ -134,6 +134,11 @@ pub struct Mined {
 }
 
 impl Mined {
+    /// What the user should know of the lines that were left out or cut, a line each.
+    pub fn notes(&self) -> Vec<String> {
+        self.left_out.notes().into_iter().chain(note_on_cut_lines(self.cut_lines)).collect()
+    }
+
     fn naming_lines(mut self, [source, target]: &[Distinct; 2]) -> Self {
         for pair in self.pairs.iter_mut() {
             (pair.source, pair.target) = (source.first_line(pair.source), target.first_line(pair.target));
@@ -260,14 +265,15 @@ fn retrieve([forward, backward]: &[Array<Neighbour>; 2], retrieval: Retrieval) -
 }
 
 /// The margin of each given pair against all lines of the other side. A pair with a blank side, or with no meaningful
-/// ratio, scores zero.
-pub fn score(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: &Job) -> Result<Array<f32>> {
+/// ratio, scores zero. Also gives the number of distinct lines that the model's limit cut.
+pub fn score(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: &Job) -> Result<(Array<f32>, usize)> {
     options.check_for(model.dimension())?;
     if lines[0].count() != lines[1].count() {
         return Err(Error::input(format!("{} sources, but {} targets", lines[0].count(), lines[1].count())));
     }
     let sides = Distinct::of_both(lines, model.device().pool(), job)?;
-    let [source, target] = corpus::embed(model, &sides, [None, None], options, job)?.vectors;
+    let corpus::EmbeddedSides { vectors: [source, target], cut_lines } =
+        corpus::embed(model, &sides, [None, None], options, job)?;
     let neighbours = match options.margin {
         Margin::Absolute => None,
         _ => search(model.device(), [&source, &target], options.neighbours, options.index.as_ref(), job)?,
@@ -280,5 +286,5 @@ pub fn score(model: &Model, lines: [&dyn Texts; 2], options: &MineOptions, job: 
         let score = if means.is_empty() { cosine } else { options.margin.score(cosine, means[0][i], means[1][j]) };
         score.is_finite().then_some(score)
     };
-    Array::collect((0..lines[0].count()).map(|line| score_of(line).unwrap_or(0.0)), job.memory())
+    Ok((Array::collect((0..lines[0].count()).map(|line| score_of(line).unwrap_or(0.0)), job.memory())?, cut_lines))
 }

@@ -9,31 +9,36 @@ use crate::counts::{Vocabulary, count_words};
 use crate::error::Result;
 use crate::job::{Job, Pool, Stage};
 use crate::storage::Array;
-use crate::text::{Texts, lexical_words, row_chunks};
+use crate::text::{Texts, counted, lexical_words, row_chunks};
 
 /// The log odds that tell a line's language. A few names that stand in the other corpus give less.
 const SURE_ODDS: f64 = 5.0;
 /// Corpora whose words give lower log odds on average differ in topic, and not in language.
 const LEAST_CONTRAST: f64 = 0.5;
 
-/// Numbers of distinct lines, of both corpora together.
+/// Numbers of lines, of both corpora together. Each repeated line counts as that alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LeftOut {
+    pub blank: usize,
+    pub repeated: usize,
     pub in_both: usize,
     /// In the other corpus's language, and not in that corpus.
     pub foreign: usize,
 }
 
 impl LeftOut {
-    fn is_empty(self) -> bool {
-        self == Self::default()
-    }
-
-    pub fn note(self) -> Option<String> {
-        let kinds = [(self.in_both, "found in both corpora"), (self.foreign, "in the other corpus's language")];
-        let counted = |(count, kind)| format!("{count} line{} {kind}", if count == 1 { "" } else { "s" });
-        let kinds = Vec::from_iter(kinds.into_iter().filter(|&(count, _)| count > 0).map(counted));
-        (!self.is_empty()).then(|| format!("left out as no translations: {}", kinds.join(", and ")))
+    pub fn notes(self) -> Vec<String> {
+        let note = |start: &str, kinds: [(usize, &str, &str); 2]| {
+            let present = kinds.into_iter().filter(|&(count, ..)| count > 0);
+            let kinds = Vec::from_iter(present.map(|(count, thing, reason)| counted(count, thing) + reason));
+            (!kinds.is_empty()).then(|| format!("{start} {}", kinds.join(", and ")))
+        };
+        let idle = [(self.blank, "blank line", ""), (self.repeated, "repeated line", "")];
+        let untranslated = [
+            (self.in_both, "line", " found in both corpora"),
+            (self.foreign, "line", " in the other corpus's language"),
+        ];
+        note("left out", idle).into_iter().chain(note("left out as no translations:", untranslated)).collect()
     }
 }
 
@@ -124,13 +129,16 @@ impl<'a> Screened<'a> {
     pub fn of(lines: [&'a dyn Texts; 2], may_be_one_corpus: bool, pool: &Pool, job: &Job) -> Result<Self> {
         let mut sides = Distinct::of_both(lines, pool, job)?;
         let shared = find_shared(&sides, pool, job)?;
+        let [source, target] = sides.each_ref().map(Distinct::blank_and_repeated);
+        let mut left_out =
+            LeftOut { blank: source[0] + target[0], repeated: source[1] + target[1], ..LeftOut::default() };
         if may_be_one_corpus && shared.iter().any(|side| side.iter().all(|&shared| shared)) {
-            return Ok(Self { sides, left_out: LeftOut::default(), words: None });
+            return Ok(Self { sides, left_out, words: None });
         }
         job.begin(Stage::Count, 0)?;
         let words = count_both(&sides, pool, job)?;
         let languages = Languages::new(&words);
-        let mut left_out = LeftOut { in_both: shared[0].iter().filter(|&&shared| shared).count(), foreign: 0 };
+        left_out.in_both = shared[0].iter().filter(|&&shared| shared).count();
         for (side, (rows, shared)) in sides.iter_mut().zip(&shared).enumerate() {
             let mut stays = Array::new(job.memory());
             pool.run(
@@ -142,7 +150,7 @@ impl<'a> Screened<'a> {
             left_out.foreign += stays.iter().zip(shared.iter()).filter(|&(stays, shared)| !stays && !shared).count();
             rows.retain(&stays)?;
         }
-        Ok(Self { sides, left_out, words: left_out.is_empty().then_some(words) })
+        Ok(Self { sides, left_out, words: (left_out.in_both + left_out.foreign == 0).then_some(words) })
     }
 
     /// The words of the rows that stayed.

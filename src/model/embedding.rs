@@ -7,7 +7,7 @@ use super::{Frame, Model, Readout, chunks};
 use crate::device::Batch;
 use crate::error::Result;
 use crate::job::{Job, Stage, Stop};
-use crate::text::{Span, Token};
+use crate::text::{Span, Token, counted};
 
 /// A state of unit length is kept in eight bits, as so many times its values. Few of those pass a half.
 const STATE_SCALE: f32 = 256.0;
@@ -46,7 +46,19 @@ fn subwords_of(word: Span, tokens: &[Token]) -> Option<Range<usize>> {
     (first < tokens.len()).then(|| first..end.max(first + 1))
 }
 
+/// Says so if any lines lost their end.
+pub fn note_on_cut_lines(lines: usize) -> Option<String> {
+    (lines > 0)
+        .then(|| format!("{} longer than the model's limit; only the start was embedded", counted(lines, "line")))
+}
+
 impl Model {
+    /// Whether a sentence of this side is longer than the limit for its vector.
+    pub fn cuts(&self, sentence: &str, side: usize) -> Result<bool> {
+        let room = self.sentence_limit - self.frame(Readout::Sentence, side)?.len();
+        Ok(self.tokenizer.tokenize(sentence, room)?.len() > room)
+    }
+
     /// Hands the sentences' vectors to `consume`, in order. `total` is their number for progress reports, or zero.
     pub fn embed<T: AsRef<str> + Send>(
         &self,

@@ -310,7 +310,7 @@ impl<B: Backend> Network for Encoder<B> {
                     )?;
                 }
             }
-            compare_units(&*self.backend, &mut space.lane, &space.result, batch, comparison)
+            compare_units(&*self.backend, &mut space.lane, &space.result, batch, comparison, stop)
         })
     }
 }
@@ -322,11 +322,12 @@ pub fn compare_units<B: Backend>(
     units: &B::Matrix,
     batch: &PairBatch,
     comparison: &Comparison,
+    stop: &Stop,
 ) -> Result<Vec<Compared>> {
     let scale = 1.0 / comparison.layers.clone().count() as f32;
     let mut compared: Vec<Compared> = batch.pairs.iter().map(|_| Compared::default()).collect();
     if let Some(rule) = comparison.rule {
-        let links = backend.links(lane, units, &batch.pairs, scale, rule)?;
+        let links = backend.links(lane, units, &batch.pairs, scale, rule, stop)?;
         compared.iter_mut().zip(links).for_each(|(pair, links)| pair.links = links);
     }
     if comparison.keep_matrix {

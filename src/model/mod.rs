@@ -22,7 +22,7 @@ use std::sync::Arc;
 use batching::TokenBudget;
 pub(crate) use batching::chunks;
 use config::Config;
-pub use embedding::Embedded;
+pub use embedding::{Embedded, note_on_cut_lines};
 pub(crate) use encoder::{Compared, Comparison, PairBatch, Readout};
 use encoder::{Encoder, Network};
 use identity::Identity;

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -13,6 +14,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::stored::damaged;
 
 const LOCK_FILE: &str = "libbli.lock";
+/// A killed run holds its lock until the system has freed its memory.
+const LOCK_WAIT: Duration = Duration::from_secs(8);
 /// The lock lets every write use one name, so a killed run leaves at most this behind.
 const UNFINISHED_FILE: &str = "unfinished.piece";
 
@@ -32,16 +35,20 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Makes the folder if need be, and holds it until this is dropped.
-    pub fn open(path: &Path) -> Result<Self> {
+    /// Makes the folder if need be, and holds it until this is dropped. `go_on` can end the wait for another run.
+    pub fn open(path: &Path, go_on: impl Fn() -> Result<()>) -> Result<Self> {
         let failure = |cause| Error::io(format_args!("cannot use the work folder {}", path.display()), &cause);
         fs::create_dir_all(path).map_err(failure)?;
         let lock = File::options().create(true).append(true).open(path.join(LOCK_FILE)).map_err(failure)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.into(), lock, tally: Cell::default() }),
-            Err(TryLockError::Error(cause)) => Err(failure(cause)),
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::new(ErrorKind::Io, "another run is using this work folder").at(path.display()))
+        let start = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Self { path: path.into(), lock, tally: Cell::default() }),
+                Err(TryLockError::Error(cause)) => return Err(failure(cause)),
+                Err(TryLockError::WouldBlock) if start.elapsed() > LOCK_WAIT => {
+                    return Err(Error::new(ErrorKind::Io, "another run is using this work folder").at(path.display()));
+                }
+                Err(TryLockError::WouldBlock) => go_on().map(|()| std::thread::sleep(LOCK_WAIT / 100))?,
             }
         }
     }

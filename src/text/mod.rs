@@ -60,11 +60,22 @@ pub struct Token {
 pub struct Sentence<'a> {
     pub text: Cow<'a, str>,
     pub words: Words,
+    /// In order. Only examples show them.
+    pub placeholders: Vec<Placeholder>,
+}
+
+/// Where placeholders were taken out of a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placeholder {
+    /// The space that is left in their place. At either end of the sentence it is empty.
+    pub gap: Span,
+    /// With the spaces around them.
+    pub written: String,
 }
 
 impl<'a> Sentence<'a> {
     pub fn new(text: impl Into<Cow<'a, str>>, words: Words) -> Self {
-        Self { text: text.into(), words }
+        Self { text: text.into(), words, placeholders: Vec::new() }
     }
 }
 
@@ -88,4 +99,13 @@ pub fn texts<'p>([source, target]: &'p Pair) -> [&'p str; 2] {
 
 pub fn pair_bytes([source, target]: &Pair) -> usize {
     source.text.len() + target.text.len()
+}
+
+/// Such as "1 line" or "2 entries".
+pub fn counted(count: usize, thing: &str) -> String {
+    match (count, thing.strip_suffix('y')) {
+        (1, _) => format!("1 {thing}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {thing}s"),
+    }
 }

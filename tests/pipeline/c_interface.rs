@@ -63,7 +63,11 @@ fn c_trains_saves_and_reuses_aligners_and_filters() {
 #[test]
 fn c_reads_a_translation_memory_and_writes_the_glossary_of_the_command() {
     let bench = Workbench::new();
-    bench.write("memory.tmx", crate::reading::TMX);
+    // A batch of text has no placeholders for its examples to show.
+    let memory = ["%s", "%1$s", "<ph>{\\br}</ph>"]
+        .iter()
+        .fold(crate::reading::TMX.into(), |text: String, code| text.replace(code, " "));
+    bench.write("memory.tmx", memory);
     run_c(&bench, "tests/c/files.c", &[]);
     bench
         .run("lexicon memory.tmx --source-lang de --target-lang en --aligner fast-align --min-score 0 -o expected.tbx")

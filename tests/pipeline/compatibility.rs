@@ -144,6 +144,15 @@ fn pipes_are_answered_line_by_line() {
 }
 
 #[test]
+fn tension_turns_the_diagonal_on_and_further_bars_are_words() {
+    let bench = Workbench::new();
+    let links = |flags: &str, pairs: &str| bench.pipe(&format!("fast-align -i - -s{flags}"), pairs).text();
+    let pairs = "a b ||| x Y y\nb c ||| y z\n";
+    assert!(links(" -T 4", pairs) == links(" -d", pairs) && links(" -d", pairs) != links("", pairs));
+    assert_eq!(links("", &pairs.replace('Y', "|||")), links("", pairs));
+}
+
+#[test]
 fn fast_align_names_what_it_refuses() {
     let bench = Workbench::new();
     for flag in ["-q 1", "-T nan", "-t 0", "-m -1"] {

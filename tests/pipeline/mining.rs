@@ -142,7 +142,7 @@ fn stored_vectors_and_given_pairs_score_as_mining_does() {
         pairs.iter().map(|pair| (source[pair.source], target[pair.target])).unzip();
     sources.extend(source.iter().chain(&[""]));
     targets.extend(target.iter().chain(&target[..1]));
-    let scores = score(&model, [&sources, &targets], &keep_all(), &Job::default()).unwrap();
+    let (scores, _) = score(&model, [&sources, &targets], &keep_all(), &Job::default()).unwrap();
     assert!(pairs.iter().zip(&*scores).all(|(pair, &score)| pair.score == score));
     assert_eq!(scores.last(), Some(&0.0));
 }

@@ -126,3 +126,10 @@ fn bleu_follows_its_formula() {
     // Precisions of 4/5, 2/4, 1/3 and, smoothed, 0.5/2; the penalty for brevity is exp(1 − 6/5).
     assert_eq!(bench.pipe("eval bleu gold -", "a b c x e\n").text(), "bleu=34.98\n");
 }
+
+#[test]
+fn another_tools_model_may_have_capitals() {
+    let bench = Workbench::new();
+    bench.write("model", "\\data\\\nngram 1=4\n\\1-grams:\n-9\t<s>\n-1\t</s>\n-2\tHaus\n-4\tdas\n\\end\\\n");
+    assert_eq!(bench.pipe("smt score model -", "Das Haus\n").text(), "-7.00000\n");
+}

@@ -60,16 +60,16 @@ const SAMPLES: [(&str, &str); 6] =
     [("tmx", TMX), ("xlf", XLIFF_1), ("xliff", XLIFF_2), ("po", PO), ("csv", CSV), ("txt", LINES)];
 const EXPECTED: [[&str; 2]; 2] = [["The house is green", "Das Haus ist grün"], ["Open", "öffnen"]];
 
-fn file(bench: &Workbench, extension: &str, bytes: impl AsRef<[u8]>, reading: &Reading) -> TextFile {
+pub fn file(bench: &Workbench, extension: &str, bytes: impl AsRef<[u8]>, reading: &Reading) -> TextFile {
     bench.write(&format!("sample.{extension}"), bytes);
     TextFile::new(bench.path(&format!("sample.{extension}"))).with(reading)
 }
 
-fn pairs(file: TextFile) -> Result<Vec<[String; 2]>, String> {
+pub fn pairs(file: TextFile) -> Result<Vec<[String; 2]>, String> {
     Bitext::new(file, None, None).pairs().and_then(Iterator::collect).map_err(|error| error.to_string())
 }
 
-fn in_languages(source: &str, target: &str) -> Reading {
+pub fn in_languages(source: &str, target: &str) -> Reading {
     Reading { languages: [Some(source.into()), Some(target.into())], ..Reading::default() }
 }
 
@@ -95,6 +95,19 @@ fn savings(text: &str) -> Vec<(Vec<u8>, Reading)> {
     let legacy = Reading { encoding: Some(encoding_named("latin-1").unwrap()), ..Reading::default() };
     let named = [encoding_rs::WINDOWS_1252.encode(text).0.into(), text.into()].map(|bytes| (bytes, legacy.clone()));
     plain.into_iter().map(|bytes| (bytes, Reading::default())).chain(named).collect()
+}
+
+/// A file's pairs as `source => target`, and the notes on it.
+pub fn read_with(extension: &str, bytes: impl AsRef<[u8]>, reading: &Reading) -> Result<(Vec<String>, String), String> {
+    let bench = Workbench::new();
+    let found = pairs(file(&bench, extension, bytes, reading))?;
+    let notes = reading.skipped.take_notes().join("\n").replace(&bench.path("").display().to_string(), "");
+    Ok((found.iter().map(|pair| pair.join(" => ")).collect(), notes))
+}
+
+#[track_caller]
+pub fn read(extension: &str, bytes: impl AsRef<[u8]>) -> (Vec<String>, String) {
+    read_with(extension, bytes, &Reading::default()).unwrap()
 }
 
 #[test]
@@ -134,7 +147,7 @@ fn a_broken_file_is_refused_with_its_line() {
         ("tmx", TMX[..TMX.find("<tu><tuv").unwrap()].into(), "tmx:6: the file ends inside"),
         ("tmx", TMX.replace("</hi>", "</b>").into(), "tmx:4: "),
         ("tmx", format!("<tmx>{}", "<a>".repeat(100_000)).into(), "nest more than 256"),
-        ("tmx", format!("<tmx>{}", "a".repeat(17 << 20)).into(), "longer than 16 MiB"),
+        ("tmx", format!("<tmx><tu><tuv><seg>{}", "a".repeat(17 << 20)).into(), "longer than 16 MiB"),
         ("tmx", "<?xml version='1.0'?><html/>".into(), "neither TMX nor XLIFF"),
         ("po", PO.replace("\"is green\"", "\"is green").into(), "po:10: expected"),
         ("po", "msgid \"a\"\nmsgstr \"\"\n".into(), "no translated units"),

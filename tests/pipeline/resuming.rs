@@ -117,7 +117,7 @@ fn a_damaged_piece_is_redone() {
 #[test]
 fn a_piece_has_its_documented_layout_and_a_newer_one_is_refused() {
     let bench = Workbench::new();
-    let folder = Folder::open(&bench.path("work")).unwrap();
+    let folder = Folder::open(&bench.path("work"), || Ok(())).unwrap();
     let write = |version: u32| {
         let lengths = [2u64, 3, 4].map(u64::to_le_bytes).concat();
         let body =
@@ -169,10 +169,16 @@ fn a_search_that_is_stopped_anywhere_resumes_with_any_memory() {
 #[test]
 fn two_runs_cannot_share_a_folder() {
     let (bench, command) = (Workbench::new(), format!("{INDUCE} --work-dir work"));
-    let held = Folder::open(&bench.path("work")).unwrap();
+    let held = Folder::open(&bench.path("work"), || Ok(())).unwrap();
     bench.run(&command).fails(1, "work: another run is using this work folder");
-    drop(held);
-    assert_ne!(bench.run(&command).text(), "");
+    std::thread::scope(|scope| {
+        // As a killed run does, a moment after the next has started.
+        scope.spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(500));
+            drop(held);
+        });
+        assert_ne!(bench.run(&command).text(), "");
+    });
     bench.run(&format!("{INDUCE} --work-dir de.txt")).fails(1, "cannot use the work folder de.txt");
 }
 

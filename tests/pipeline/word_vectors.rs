@@ -66,7 +66,7 @@ fn a_turned_space_is_mapped_back_and_an_unrelated_one_is_reported() {
     bench.run("vectors map source unrelated c.vec d.vec").fails(1, "the mapping failed");
     assert!(!bench.path("c.vec").exists());
     bench.write("short", bench.read("source").replacen("\naab ", "\naab 1 ", 1));
-    bench.run("vectors lexicon short turned").fails(1, "short:3: 25 values, but the header says 24");
+    bench.run("vectors lexicon short turned").fails(1, "short:3: 25 values, expected 24");
 }
 
 #[test]

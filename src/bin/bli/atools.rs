@@ -10,7 +10,7 @@ use bli::text::Link;
 use bli::{Error, Result};
 
 use crate::fast_align::six_digits;
-use crate::output::OutputFlag;
+use crate::output::{OutputFlag, TEXT};
 
 /// Combines or converts files of word links, with the flags and formats of the atools program
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ impl Args {
             let fault = if takes_one { "takes one file; drop -j" } else { "needs a second file; add -j" };
             return Err(Error::argument(format!("this command {fault}")));
         }
-        let mut output = self.output.open()?;
+        let mut output = self.output.open(TEXT)?;
         let (failure, mut score) = (output.failure(), AlignmentScore::default());
         let is_pipe = self.second.iter().chain([&self.first]).any(|path| !TextFile::new(path).is_rereadable());
         self.for_each_pair(|mut first, second| {
@@ -84,17 +84,17 @@ impl Args {
                 Operation::Invert => {
                     first.iter_mut().for_each(|link| std::mem::swap(&mut link.source, &mut link.target))
                 }
-                Operation::Display => write_grid(&mut output.sink, &first).map_err(&failure)?,
+                Operation::Display => write_grid(&mut output, &first).map_err(&failure)?,
                 _ => {}
             }
             let combined = symmetrize(first, second, self.command.heuristic());
-            links::write(&mut output.sink, &combined, false).map_err(&failure)?;
+            links::write(&mut output, &combined, false).map_err(&failure)?;
             // The program at the other end may wait for each answer before it writes again.
-            if is_pipe { output.sink.flush().map_err(&failure) } else { Ok(()) }
+            if is_pipe { output.flush().map_err(&failure) } else { Ok(()) }
         })?;
         if self.command == Operation::Fmeasure {
             for (name, share) in [("P", score.precision()), ("R", score.recall()), ("F", score.f1())] {
-                writeln!(output.sink, "{name}: {}", six_digits(share)).map_err(&failure)?;
+                writeln!(output, "{name}: {}", six_digits(share)).map_err(&failure)?;
             }
         }
         output.finish()

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use bli::job::{Job, Progress, Stage};
+use bli::text::language::valid_tag;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 /// An exact search is timed for so long, and its estimate is told if it comes to so much.
@@ -24,6 +25,7 @@ enum Estimate {
 pub struct Console {
     estimate: Cell<Estimate>,
     quiet: bool,
+    has_lost_output: Cell<bool>,
     started: Instant,
     bar: RefCell<Option<(Progress, ProgressBar)>>,
     /// Each stage's first report.
@@ -68,6 +70,7 @@ impl Console {
         Self {
             estimate: Cell::default(),
             quiet,
+            has_lost_output: Cell::new(false),
             started: Instant::now(),
             bar: RefCell::default(),
             stages: RefCell::default(),
@@ -144,27 +147,40 @@ impl Console {
         }
     }
 
-    /// Says so if any lines lost their end.
-    pub fn note_cut_lines(&self, lines: usize) {
-        if lines > 0 {
-            self.note(format_args!(
-                "{} longer than the model's limit; only the start was embedded",
-                counted(lines, "line")
-            ));
+    pub fn note_all(&self, notes: impl IntoIterator<Item = String>) {
+        notes.into_iter().for_each(|note| self.note(note));
+    }
+
+    /// Says what the readers have left out.
+    pub fn note_skipped(&self) {
+        self.note_all(crate::input::SKIPPED.take_notes());
+    }
+
+    /// Reports an output that has failed. The others are still written, and the command fails when it is done.
+    pub fn go_on_after(&self, outcome: bli::Result<()>) {
+        if let Err(error) = outcome
+            && error.kind() != bli::ErrorKind::Cancelled
+        {
+            self.fail(error);
+            self.has_lost_output.set(true);
         }
     }
 
+    pub fn has_lost_output(&self) -> bool {
+        self.has_lost_output.get()
+    }
+
     pub fn note_unknown_languages(&self, languages: &[Option<String>; 2]) {
-        if languages.contains(&None) {
-            self.note("the file marks a language as undetermined; --source-lang and --target-lang name them");
+        if languages.iter().any(|language| language.as_deref().and_then(valid_tag).is_none()) {
+            self.note(
+                "the file marks a language as undetermined; --source-lang and --target-lang name them, such as de",
+            );
         }
     }
 
     /// The closing line.
     pub fn summarise(&self, work: impl Display, device: impl Display) {
-        if let Some((count, first)) = crate::input::MALFORMED.summary() {
-            self.note(format_args!("passed over {}; the first is {first}", counted(count, "malformed line")));
-        }
+        self.note_skipped();
         let (stages, now) = (self.stages.borrow(), Instant::now());
         let mut spent: Vec<(Stage, f64)> = Vec::new();
         for (place, &(stage, start)) in stages.iter().enumerate() {
@@ -178,13 +194,5 @@ impl Console {
             spent.iter().map(|(stage, seconds)| format!("{} {seconds:.2}", label(*stage))).collect();
         let seconds = (now - self.started).as_secs_f64();
         self.note(format_args!("{work}; {device}; {seconds:.1} s ({})", parts.join(", ")));
-    }
-}
-
-pub fn counted(count: usize, thing: &str) -> String {
-    match (count, thing.strip_suffix('y')) {
-        (1, _) => format!("1 {thing}"),
-        (_, Some(stem)) => format!("{count} {stem}ies"),
-        (_, None) => format!("{count} {thing}s"),
     }
 }

@@ -13,7 +13,7 @@ use bli::{Error, Result};
 use crate::console::Console;
 use crate::eval_align::LinkFlags;
 use crate::input::ReadingFlags;
-use crate::output::OutputFlag;
+use crate::output::{OutputFlag, TEXT};
 
 /// Scores a result against gold data, in percent
 #[derive(clap::Subcommand)]
@@ -56,7 +56,7 @@ impl Args {
         | Self::Lexicon(files)
         | Self::Analogy(files)
         | Self::Bleu(files)) = &self;
-        let [gold, found] = files.input.files([&files.gold, &files.found])?;
+        let ([gold, found], output) = (files.input.files([&files.gold, &files.found])?, files.output.open(TEXT)?);
         let figures = match &self {
             Self::Align { flags, .. } => {
                 let score = flags.score(&gold, &found, console)?;
@@ -74,7 +74,7 @@ impl Args {
             .iter()
             .map(|(name, share)| format!("{name}={:.*}", 1 + usize::from(*name == "bleu"), 100.0 * share))
             .collect();
-        files.output.open()?.finish_with(|out| writeln!(out, "{}", figures.join(" ")))
+        output.finish_with(|out| writeln!(out, "{}", figures.join(" ")))
     }
 }
 

@@ -35,7 +35,9 @@ impl LinkFlags {
     pub fn score(&self, gold_file: &TextFile, found_file: &TextFile, console: &Console) -> Result<AlignmentScore> {
         let (gold_name, found_name) = (gold_file.name(), found_file.name());
         let mut gold = link_file::read(gold_file, self.one_based)?;
-        let found = link_file::read(found_file, self.one_based_found)?;
+        let mut found = link_file::read(found_file, self.one_based_found)?;
+        gold.trim_to(found.pairs.len(), gold_file);
+        found.trim_to(gold.pairs.len(), found_file);
         let (gold_lines, found_lines) = (gold.pairs.len(), found.pairs.len());
         if gold_lines != found_lines {
             return Err(Error::input(format!(

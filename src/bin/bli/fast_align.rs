@@ -3,15 +3,14 @@ use std::path::PathBuf;
 
 use bli::align::fast_align::{Decoded, NULL_WORD, OneWayCorpus, Settings};
 use bli::formats::bitext::Bitext;
-use bli::formats::lines::TextFile;
 use bli::formats::translation_table;
 use bli::job::Pool;
-use bli::text::split_at_spaces;
+use bli::text::{counted, split_at_spaces};
 use bli::{Error, Result};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 use crate::input::text_files;
-use crate::output::{OutputFlag, create_file};
+use crate::output::{OutputFlag, OutputPath, TEXT, open_if_named};
 
 /// Word links in one direction, with the flags and formats of the fast_align program
 #[derive(clap::Args)]
@@ -38,7 +37,7 @@ pub struct Args {
     print_scores: bool,
     /// Save the table of word, translation and log probability
     #[arg(short = 'p', long, value_name = "FILE")]
-    conditional_probabilities: Option<PathBuf>,
+    conditional_probabilities: Option<OutputPath>,
     /// Align with a saved table, without training; prints `source ||| target ||| links ||| score`
     #[arg(short, long, value_name = "FILE", conflicts_with = "conditional_probabilities")]
     force_align: Option<PathBuf>,
@@ -48,9 +47,9 @@ pub struct Args {
     /// With -d: the chance that a word has no link
     #[arg(short = 'q', long, value_name = "P", default_value_t = 0.08)]
     p0: f64,
-    /// With -d: the pull of the diagonal, which -o starts from
-    #[arg(short = 'T', long, value_name = "X", default_value_t = 4.0)]
-    diagonal_tension: f64,
+    /// The pull of the diagonal, which -o starts from. It turns on -d [default: 4]
+    #[arg(short = 'T', long, value_name = "X")]
+    diagonal_tension: Option<f64>,
     /// With -v: the prior's concentration
     #[arg(short, long, value_name = "X", default_value_t = 0.01)]
     alpha: f64,
@@ -91,10 +90,15 @@ impl Args {
         }
     }
 
+    fn favours_diagonal(&self) -> bool {
+        self.favor_diagonal || self.diagonal_tension.is_some()
+    }
+
     fn settings(&self) -> Result<Settings> {
+        let tension = self.diagonal_tension.unwrap_or(4.0);
         let rules = [
             ((0.0..1.0).contains(&self.p0), "-q must be at least 0 and below 1"),
-            ((0.0..=100.0).contains(&self.diagonal_tension), "-T must lie between 0 and 100"),
+            ((0.0..=100.0).contains(&tension), "-T must lie between 0 and 100"),
             (
                 !self.variational_bayes || (self.alpha > 0.0 && self.alpha <= 1e6),
                 "-a must be over 0 and at most a million",
@@ -110,8 +114,8 @@ impl Args {
         }
         Ok(Settings {
             updates: usize::from(self.iterations - 1),
-            favours_diagonal: self.favor_diagonal,
-            tension: self.diagonal_tension,
+            favours_diagonal: self.favours_diagonal(),
+            tension,
             fits_tension: self.optimize_tension,
             has_null_word: !self.no_null_word,
             null_prior: self.p0,
@@ -124,9 +128,12 @@ impl Args {
     }
 
     fn train(&self, settings: Settings, console: &Console) -> Result<()> {
-        let (bitext, mut output) = (Bitext::new(TextFile::new(&self.input), None, None), self.output.open()?);
-        let table_file = self.conditional_probabilities.as_ref().map(|path| create_file(path).map(|file| (file, path)));
-        let (table_file, pool, job) = (table_file.transpose()?, Pool::new(self.threads)?, console.job());
+        let ([input], mut output) = (text_files([&self.input])?, self.output.open(TEXT)?);
+        let (bitext, table_file) = (
+            Bitext::new(input, None, None).as_fast_align_reads(),
+            open_if_named(&self.conditional_probabilities, TEXT)?,
+        );
+        let (pool, job) = (Pool::new(self.threads)?, console.job());
         let (mut corpus, mut lines) = (OneWayCorpus::default(), 0);
         for pair in bitext.pairs()? {
             lines += 1;
@@ -139,35 +146,34 @@ impl Args {
             }
         }
         let (model, failure) = (corpus.train(settings, &pool, &job)?, output.failure());
-        model.decode(&pool, &job, |decoded| self.write(&mut output.sink, &decoded).map_err(&failure))?;
-        console.clear();
-        if let Some((mut file, path)) = table_file {
-            translation_table::write(&mut file, &model, self.beam_threshold)
-                .map_err(|cause| Error::io(path.display(), &cause))?;
-            file.finish()?;
+        if let Some(file) = table_file {
+            console.go_on_after(file.finish_with(|out| translation_table::write(out, &model, self.beam_threshold)));
         }
-        output.finish()?;
+        console.clear();
         // force_align.py reads its -m and -T from these lines, so --quiet keeps them.
         let _ = writeln!(io::stderr(), "expected target length = source length * {}", six_digits(model.length_ratio));
-        if self.favor_diagonal {
+        if self.favours_diagonal() {
             let _ = writeln!(io::stderr(), "     final tension: {}", six_digits(model.tension()));
         }
+        model.decode(&pool, &job, |decoded| self.write(&mut output, &decoded).map_err(&failure))?;
+        output.finish()?;
         console.summarise(format_args!("{} read", counted(lines, "pair")), "cpu (no model)");
         Ok(())
     }
 
     fn apply(&self, table: &PathBuf, settings: &Settings) -> Result<()> {
         let [input, table] = text_files([&self.input, table])?;
-        let (table, mut output) = (translation_table::read(&table)?, self.output.open()?);
-        let (failure, is_pipe, bitext) = (output.failure(), !input.is_rereadable(), Bitext::new(input, None, None));
+        let (mut output, table) = (self.output.open(TEXT)?, translation_table::read(&table)?);
+        let (failure, is_pipe, bitext) =
+            (output.failure(), !input.is_rereadable(), Bitext::new(input, None, None).as_fast_align_reads());
         for (line, pair) in (1u64..).zip(bitext.pairs()?) {
             let pair = pair?;
             let decoded = (table.decode(self.given_and_emitted(&pair), settings, self.mean_srclen_multiplier))
                 .map_err(|error| error.at(format_args!("{}:{line}", bitext.name())))?;
-            self.write_with_words(&mut output.sink, &pair, &decoded).map_err(&failure)?;
+            self.write_with_words(&mut output, &pair, &decoded).map_err(&failure)?;
             // The program at the other end waits for each answer before it writes again.
             if is_pipe {
-                output.sink.flush().map_err(&failure)?;
+                output.flush().map_err(&failure)?;
             }
         }
         output.finish()

@@ -1,18 +1,17 @@
-use std::io::Write;
 use std::path::PathBuf;
 
-use bli::formats::lines::as_column;
 use bli::induce::{Route, induce};
 use bli::model::Translator;
-use bli::text::Texts;
+use bli::text::{Texts, counted};
 use bli::vectors::JointMethod;
 use bli::{Error, Result};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
+use crate::early::EarlyFiles;
 use crate::flags::{MineFlags, ModelFlags, Opened};
 use crate::input::CorpusFlags;
 use crate::mine::NO_TRANSLATIONS;
-use crate::output::create_file;
+use crate::output::{OutputPath, TEXT, open_if_named};
 use crate::recipe::RecipeFlags;
 use crate::room::{RoomFlags, note_reuse};
 use crate::smt::ChainFlags;
@@ -41,7 +40,7 @@ pub struct Args {
     translator: Option<PathBuf>,
     /// Save the generated sentence pairs, as two tab-separated columns
     #[arg(long, value_name = "FILE", help_heading = "Translation")]
-    save_bitext: Option<PathBuf>,
+    save_bitext: Option<OutputPath>,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
@@ -72,9 +71,13 @@ impl Args {
         options.lexicon.max_vocabulary = self.max_vocabulary.map(usize::from);
         options.vectors.joint = self.joint_method;
         options.generate.languages = reading.languages.clone();
-        let job = self.room.job(console)?;
-        let (corpora, outputs) = (self.corpora.read(job.memory())?, self.recipe.open_outputs()?);
-        let bitext_file = self.save_bitext.as_deref().map(create_file).transpose()?;
+        let (outputs, early_files) = self.recipe.open_outputs()?;
+        if self.method.trains_vectors() && early_files.aligner.is_some() {
+            return Err(Error::argument("map and joint have no aligner that --save-aligner could save"));
+        }
+        let early_files = EarlyFiles { bitext: open_if_named(&self.save_bitext, TEXT)?, ..early_files };
+        let job = early_files.keep_for(self.room.job(console)?, console);
+        let corpora = self.corpora.read(job.memory())?;
         if let Some(name) = &self.translator {
             options.generate.translator = Some(Translator::open(name, self.model.device.options(), &job)?.into());
             for refusal in options.generate.directions()?.1.into_iter().filter_map(Result::err) {
@@ -88,13 +91,7 @@ impl Args {
         };
         let [source, target] = corpora.each_ref().map(|corpus| &corpus.sentences);
         let induced = induce(opened.engine(), [source, target], &options, &job)?;
-        if let Some(file) = bitext_file {
-            let mut pairs = induced.generated[0].iter().zip(induced.generated[1].iter());
-            file.finish_with(|out| {
-                pairs.try_for_each(|(source, target)| writeln!(out, "{}\t{}", as_column(source), as_column(target)))
-            })?;
-        }
-        outputs.write(&induced, &reading.languages, console)?;
+        outputs.write(&induced, &reading.languages, console);
         if induced.pairs == 0 && self.method == Route::Mine {
             let is_retrieved = !induced.lexicon.entries.is_empty();
             console.note(if is_retrieved { ONLY_RETRIEVED } else { NO_TRANSLATIONS });

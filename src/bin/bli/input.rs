@@ -3,15 +3,21 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use bli::formats::bitext::{Bitext, BitextFormat};
+use bli::formats::bitext::{Bitext, BitextFormat, ChosenColumns};
 use bli::formats::corpus::Corpus;
 use bli::formats::lines::TextFile;
-use bli::formats::source::{Malformed, Reading, encoding_named};
+use bli::formats::skipped::Skipped;
+use bli::formats::source::{Reading, encoding_named};
 use bli::storage::Memory;
 use bli::{Error, Result};
 
-/// What --keep-going has passed over, for the closing summary.
-pub static MALFORMED: LazyLock<Arc<Malformed>> = LazyLock::new(Arc::default);
+/// What all readers have left out, for the closing summary.
+pub static SKIPPED: LazyLock<Arc<Skipped>> = LazyLock::new(Arc::default);
+
+/// For the commands that have no flags for it.
+pub fn default_reading() -> Reading {
+    Reading { skipped: SKIPPED.clone(), ..Reading::default() }
+}
 
 #[derive(clap::Args)]
 pub struct ReadingFlags {
@@ -32,7 +38,7 @@ pub struct ReadingFlags {
 impl ReadingFlags {
     pub fn reading(&self) -> Reading {
         let languages = [self.source_lang.clone(), self.target_lang.clone()];
-        Reading { encoding: self.encoding, languages, malformed: self.keep_going.then(|| MALFORMED.clone()) }
+        Reading { encoding: self.encoding, languages, keeps_going: self.keep_going, ..default_reading() }
     }
 
     pub fn files<const N: usize>(&self, paths: [&PathBuf; N]) -> Result<[TextFile; N]> {
@@ -42,7 +48,7 @@ impl ReadingFlags {
 
 /// Standard input can be only one of them.
 pub fn text_files<const N: usize>(paths: [&PathBuf; N]) -> Result<[TextFile; N]> {
-    let files = paths.map(TextFile::new);
+    let files = paths.map(|path| TextFile::new(path).with(&default_reading()));
     match files.iter().filter(|file| file.is_standard_input()).count() {
         0 | 1 => Ok(files),
         _ => Err(Error::argument("only one input can be standard input")),
@@ -60,8 +66,12 @@ pub struct CorpusFlags {
 }
 
 impl CorpusFlags {
+    pub fn paths(&self) -> [&PathBuf; 2] {
+        [&self.source, &self.target]
+    }
+
     pub fn read(&self, memory: &Memory) -> Result<[Corpus; 2]> {
-        let [source, target] = self.input.files([&self.source, &self.target])?;
+        let [source, target] = self.input.files(self.paths())?;
         Ok([source.read_corpus(memory)?, target.read_corpus(memory)?])
     }
 }
@@ -76,6 +86,9 @@ pub struct BitextFlags {
     /// The format of BITEXT [default: by its extension]
     #[arg(long, value_enum, value_name = "FORMAT", conflicts_with = "target", help_heading = "Input")]
     input_format: Option<BitextFormat>,
+    /// The source's and the target's column in a file that has more, by number or name, such as 3,4
+    #[arg(long, value_name = "SOURCE,TARGET", conflicts_with = "target", help_heading = "Input")]
+    columns: Option<ChosenColumns>,
     #[command(flatten)]
     pub input: ReadingFlags,
 }
@@ -83,7 +96,10 @@ pub struct BitextFlags {
 impl BitextFlags {
     pub fn bitext(&self) -> Result<Bitext> {
         Ok(match &self.target {
-            None => self.input.files([&self.bitext]).map(|[file]| Bitext::new(file, None, self.input_format))?,
+            None => self
+                .input
+                .files([&self.bitext])
+                .map(|[file]| Bitext::new(file, None, self.input_format).with_columns(self.columns.clone()))?,
             Some(target) => self
                 .input
                 .files([&self.bitext, target])

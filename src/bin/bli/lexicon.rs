@@ -4,11 +4,12 @@ use bli::Result;
 use bli::formats::bitext::Bitext;
 use bli::formats::lines::{TextFile, unequal_lengths};
 use bli::formats::links;
+use bli::formats::skipped::Skip;
 use bli::induce::{LinkedBitext, lexicon_from_bitext};
 use bli::lexicon::Tables;
-use bli::text::{Sentence, Words};
+use bli::text::{Words, counted};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 use crate::flags::{ModelFlags, Opened};
 use crate::input::BitextFlags;
 use crate::recipe::RecipeFlags;
@@ -37,7 +38,8 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let reading = self.bitext.input.reading();
         let (options, bitext) = (self.recipe.options(&reading)?, self.bitext.bitext()?);
-        let (job, total, outputs) = (self.room.job(console)?, bitext.check()?, self.recipe.open_outputs()?);
+        let (outputs, early_files) = self.recipe.open_outputs()?;
+        let (job, total) = (early_files.keep_for(self.room.job(console)?, console), bitext.check()?);
         let linked = self
             .links
             .map(|links| {
@@ -54,10 +56,10 @@ impl Args {
             linked.lexicon(&options.lexicon, opened.engine(), &job)?
         } else {
             let words = if self.tokenised || options.lexicon.tables != Tables::No { Words::Spaces } else { Words::Raw };
-            let pairs = bitext.pairs()?.map(|pair| Ok(pair?.map(|text| Sentence::new(text, words.clone()))));
+            let pairs = bitext.segments()?.map(|pair| Ok(pair?.into_sentences(&words)));
             lexicon_from_bitext(opened.engine(), pairs, total, &options, &job)?
         };
-        outputs.write(&induced, &bitext.languages(), console)?;
+        outputs.write(&induced, &bitext.languages(), console);
         let (pairs, entries) = (counted(induced.pairs, "pair"), counted(induced.lexicon.entries.len(), "entry"));
         note_reuse(&job, console);
         console.summarise(format_args!("{pairs} read, {entries}"), opened.device_name());
@@ -66,16 +68,17 @@ impl Args {
 }
 
 fn read_linked(bitext: &Bitext, file: &TextFile, mut linked: LinkedBitext) -> Result<LinkedBitext> {
-    let (mut pairs, mut lines) = (bitext.pairs()?, file.lines()?);
+    let (mut pairs, mut lines) = (bitext.segments()?, file.lines()?);
     loop {
         match (pairs.next().transpose()?, lines.next().transpose()?) {
             (Some(pair), Some(line)) => {
-                let pair = pair.map(|text| Sentence::new(text, Words::Spaces));
+                let pair = pair.into_sentences(&Words::Spaces);
                 links::parse(&line)
                     .and_then(|links| linked.push(&pair, links.sure))
                     .or_else(|error| lines.forgive(error))?;
             }
             (None, None) => return Ok(linked),
+            (None, Some(line)) if line.trim().is_empty() => lines.leave_out(Skip::BlankEnd),
             (None, _) => return Err(unequal_lengths(&bitext.name(), lines.number() - 1, lines.name())),
             (_, None) => return Err(unequal_lengths(lines.name(), lines.number(), &bitext.name())),
         }

@@ -4,6 +4,7 @@ mod align;
 mod atools;
 mod console;
 mod draw;
+mod early;
 mod embed;
 mod eval;
 mod eval_align;
@@ -26,7 +27,7 @@ mod vectors;
 use std::process::ExitCode;
 
 use bli::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::Console;
 
 /// Turns two monolingual corpora into a bilingual dictionary.
@@ -64,32 +65,37 @@ enum Command {
     ManPages(manual::ManPages),
 }
 
-fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let console = Console::new(cli.quiet);
-    let outcome = match cli.command {
-        Command::Induce(args) => args.run(&console),
-        Command::Lexicon(args) => args.run(&console),
-        Command::Align(args) => args.run(&console),
-        Command::Mine(args) => args.run(&console),
-        Command::Score(args) => args.run(&console),
-        Command::Embed(args) => args.run(&console),
-        Command::Translate(args) => args.run(&console),
-        Command::Vectors(args) => args.run(&console),
-        Command::Smt(args) => args.run(&console),
-        Command::Eval(args) => args.run(&console),
-        Command::FastAlign(args) => args.run(&console),
+fn run(command: Command, console: &Console) -> bli::Result<()> {
+    match command {
+        Command::Induce(args) => args.run(console),
+        Command::Lexicon(args) => args.run(console),
+        Command::Align(args) => args.run(console),
+        Command::Mine(args) => args.run(console),
+        Command::Score(args) => args.run(console),
+        Command::Embed(args) => args.run(console),
+        Command::Translate(args) => args.run(console),
+        Command::Vectors(args) => args.run(console),
+        Command::Smt(args) => args.run(console),
+        Command::Eval(args) => args.run(console),
+        Command::FastAlign(args) => args.run(console),
         Command::Atools(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::ManPages(args) => args.run(),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        // The reader has closed the pipe, as `head` does.
-        Err(error) if error.kind() == ErrorKind::Cancelled => ExitCode::SUCCESS,
+    }
+}
+
+fn main() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let console = Console::new(cli.quiet);
+    match output::check_paths(&matches).and_then(|()| run(cli.command, &console)) {
+        Ok(()) => console.note_skipped(),
+        // The reader has closed standard output, as `head` does.
+        Err(error) if error.kind() == ErrorKind::Cancelled => {}
         Err(error) => {
             console.fail(&error);
-            ExitCode::from(if error.kind() == ErrorKind::Argument { 2 } else { 1 })
+            return ExitCode::from(if error.kind() == ErrorKind::Argument { 2 } else { 1 });
         }
     }
+    ExitCode::from(u8::from(console.has_lost_output()))
 }

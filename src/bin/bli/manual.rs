@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::Cli;
-use crate::output::OutputFlag;
+use crate::output::{OutputFlag, TEXT};
 
 /// Prints completions for a shell
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ impl Completions {
         // The generator panics on a failed write, so it gets a buffer.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "bli", &mut script);
-        self.output.open()?.finish_with(|out| std::io::Write::write_all(out, &script))
+        self.output.open(TEXT)?.finish_with(|out| std::io::Write::write_all(out, &script))
     }
 }
 

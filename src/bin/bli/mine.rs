@@ -5,9 +5,9 @@ use bli::formats::pairs::ScoredPair;
 use bli::formats::vectors::{Element, VectorFile};
 use bli::induce::{InduceOptions, Preset};
 use bli::mine::{mine, mine_ready_made};
-use bli::text::Texts;
+use bli::text::{Texts, counted};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 use crate::flags::{MineFlags, ModelFlags};
 use crate::input::CorpusFlags;
 use crate::pairs::PairFlags;
@@ -78,8 +78,8 @@ impl VectorFlags {
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let options = self.mine.options(InduceOptions::from(self.preset).mine)?;
-        let job = self.room.job(console)?;
-        let (corpora, output) = (self.corpora.read(job.memory())?, self.output.open()?);
+        let (output, job) = (self.output.open()?, self.room.job(console)?);
+        let corpora = self.corpora.read(job.memory())?;
         let [source, target] = corpora.each_ref().map(|corpus| &corpus.sentences);
         let (mined, device_name) = if let Some(files) = self.vectors.open([source.count(), target.count()])? {
             let (device, width) = (self.model.device.open()?, files[0].width());
@@ -103,10 +103,10 @@ impl Args {
             } else {
                 Vec::new()
             },
+            original: None,
         });
-        output.write(found, &self.corpora.input.reading().languages, console)?;
-        mined.left_out.note().iter().for_each(|note| console.note(note));
-        console.note_cut_lines(mined.cut_lines);
+        output.write(found, &self.corpora.input.reading().languages, console);
+        console.note_all(mined.notes());
         let lowest = mined.pairs.last().map_or(String::new(), |pair| format!(" (scores from {:.3})", pair.score));
         if mined.pairs.is_empty() {
             console.note(NO_TRANSLATIONS);

@@ -1,7 +1,6 @@
 //! Where scored sentence pairs go.
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use bli::Result;
 use bli::formats::lines::as_column;
@@ -9,7 +8,7 @@ use bli::formats::output::OutputFile;
 use bli::formats::pairs::{self, PairFormat, ScoredPair};
 
 use crate::console::Console;
-use crate::output::{Output, OutputFlag, create_file};
+use crate::output::{OutputFlag, OutputPath, TEXT, name_together};
 
 #[derive(clap::Args)]
 pub struct PairFlags {
@@ -20,11 +19,11 @@ pub struct PairFlags {
     format: Option<PairFormat>,
     /// Write the two sides to these line-aligned files, and the scored pairs only if --output is given too
     #[arg(long, num_args = 2, value_names = ["SOURCE", "TARGET"])]
-    parallel: Vec<PathBuf>,
+    parallel: Vec<OutputPath>,
 }
 
 pub struct PairOutputs {
-    scored: Option<(Output, PairFormat)>,
+    scored: Option<(OutputFile, PairFormat)>,
     sides: Vec<OutputFile>,
 }
 
@@ -32,28 +31,42 @@ impl PairFlags {
     pub fn open(&self) -> Result<PairOutputs> {
         let format = self.format.or(self.output.path().map(PairFormat::of)).unwrap_or_default();
         let is_wanted = self.parallel.is_empty() || self.output.path().is_some();
-        let scored = is_wanted.then(|| self.output.open()).transpose()?.map(|output| (output, format));
-        Ok(PairOutputs { scored, sides: self.parallel.iter().map(|path| create_file(path)).collect::<Result<_>>()? })
+        let extensions = self.format.map_or(&["tsv", "csv", "tmx"][..], PairFormat::extensions);
+        let scored = is_wanted.then(|| self.output.open(extensions)).transpose()?.map(|output| (output, format));
+        Ok(PairOutputs { scored, sides: self.parallel.iter().map(|path| path.open(TEXT)).collect::<Result<_>>()? })
     }
 }
 
+/// Line by line, so that a program can read both from pipes.
+fn write_sides<'a>(mut files: Vec<OutputFile>, found: impl Iterator<Item = ScoredPair<'a>>) -> Result<()> {
+    for pair in found {
+        for (file, text) in files.iter_mut().zip(pair.texts) {
+            writeln!(file, "{}", as_column(text)).map_err(|cause| file.failure()(cause))?;
+        }
+    }
+    name_together(files.into_iter().map(OutputFile::complete).collect::<Result<Vec<_>>>()?)
+}
+
 impl PairOutputs {
+    pub fn has_tmx(&self) -> bool {
+        matches!(self.scored, Some((_, PairFormat::Tmx)))
+    }
+
     pub fn write<'a>(
         self,
         found: impl Iterator<Item = ScoredPair<'a>> + Clone,
         languages: &[Option<String>; 2],
         console: &Console,
-    ) -> Result<()> {
+    ) {
         console.clear();
-        for (side, file) in self.sides.into_iter().enumerate() {
-            file.finish_with(|out| {
-                found.clone().try_for_each(|pair| writeln!(out, "{}", as_column(pair.texts[side])))
-            })?;
-        }
-        let Some((output, format)) = self.scored else { return Ok(()) };
-        if format == PairFormat::Tmx {
+        if self.has_tmx() {
             console.note_unknown_languages(languages);
         }
-        output.finish_with(|out| pairs::write(out, found, format, languages))
+        if !self.sides.is_empty() {
+            console.go_on_after(write_sides(self.sides, found.clone()));
+        }
+        if let Some((output, format)) = self.scored {
+            console.go_on_after(output.finish_with(|out| pairs::write(out, found, format, languages)));
+        }
     }
 }

@@ -12,11 +12,11 @@ use bli::formats::source::Reading;
 use bli::formats::{lexicon, trained};
 use bli::induce::{InduceOptions, Induced, Preset};
 use bli::lexicon::{Filter, LexiconOptions, Tables};
-use bli::model::MAX_SUBWORDS;
 use bli::{Error, Result};
 
-use crate::console::{Console, counted};
-use crate::output::{Output, OutputFlag, create_file};
+use crate::console::Console;
+use crate::early::EarlyFiles;
+use crate::output::{OutputFlag, OutputPath, open_if_named};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Alignment")]
@@ -38,7 +38,7 @@ pub struct AlignFlags {
     symmetrize: Symmetrization,
     /// Save what mlp or fast-align learns
     #[arg(long, value_name = "FILE")]
-    save_aligner: Option<PathBuf>,
+    save_aligner: Option<OutputPath>,
     /// Use a saved aligner, and train none
     #[arg(long, value_name = "FILE", conflicts_with = "save_aligner")]
     load_aligner: Option<PathBuf>,
@@ -73,15 +73,13 @@ impl AlignFlags {
         options.check().map(|()| options)
     }
 
-    pub fn aligner_file(&self) -> Result<Option<OutputFile>> {
-        self.save_aligner.as_deref().map(create_file).transpose()
+    pub fn early_files(&self) -> Result<EarlyFiles> {
+        Ok(EarlyFiles { aligner: open_if_named(&self.save_aligner, TRAINED)?, bitext: None })
     }
 }
 
-pub fn save_aligner(file: Option<OutputFile>, aligner: Option<&TrainedAligner>) -> Result<()> {
-    file.zip(aligner).map_or(Ok(()), |(file, aligner)| trained::save(file, &aligner.store()))
-}
-
+/// The extension of saved aligners and filters.
+const TRAINED: &[&str] = &["safetensors"];
 /// Example sentences of each entry, in the formats that show them.
 const EXAMPLES: usize = 3;
 
@@ -95,10 +93,10 @@ pub struct RecipeFlags {
     format: Option<LexiconFormat>,
     /// Also write the lexical table of p(source | target)
     #[arg(long, value_name = "FILE")]
-    reverse_table: Option<PathBuf>,
+    reverse_table: Option<OutputPath>,
     /// Also write a page on which to search, check and export the entries
     #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
+    report: Option<OutputPath>,
     /// The defaults of the other options
     #[arg(long, value_enum, default_value_t)]
     preset: Preset,
@@ -122,7 +120,7 @@ pub struct RecipeFlags {
     seed_lexicon: Option<PathBuf>,
     /// Save that filter
     #[arg(long, value_name = "FILE", requires = "seed_lexicon", help_heading = "Lexicon")]
-    save_filter: Option<PathBuf>,
+    save_filter: Option<OutputPath>,
     /// Use a saved filter in place of a seed lexicon
     #[arg(long, value_name = "FILE", conflicts_with = "seed_lexicon", help_heading = "Lexicon")]
     load_filter: Option<PathBuf>,
@@ -134,12 +132,13 @@ pub struct RecipeFlags {
 }
 
 impl RecipeFlags {
-    fn format(&self) -> LexiconFormat {
-        self.format.or(self.output.path().map(LexiconFormat::of)).unwrap_or_default()
+    fn format(&self) -> Result<LexiconFormat> {
+        self.format
+            .map_or_else(|| self.output.path().map_or(Ok(LexiconFormat::default()), LexiconFormat::for_output), Ok)
     }
 
     pub fn options(&self, reading: &Reading) -> Result<InduceOptions> {
-        let preset = InduceOptions::from(self.preset);
+        let (preset, format) = (InduceOptions::from(self.preset), self.format()?);
         let seed = self
             .seed_lexicon
             .as_ref()
@@ -154,8 +153,8 @@ impl RecipeFlags {
             top: self.top.map(usize::from),
             random_seed: self.random_seed,
             max_words: self.max_words.into(),
-            examples: if self.format().shows_examples() || self.report.is_some() { EXAMPLES } else { 0 },
-            tables: match (self.format().is_table(), &self.reverse_table) {
+            examples: if format.shows_examples() || self.report.is_some() { EXAMPLES } else { 0 },
+            tables: match (format.is_table(), &self.reverse_table) {
                 (true, _) if self.report.is_none() && self.save_filter.is_none() => Tables::Only,
                 (false, None) => Tables::No,
                 _ => Tables::BesideEntries,
@@ -169,54 +168,37 @@ impl RecipeFlags {
         })
     }
 
-    pub fn open_outputs(&self) -> Result<Outputs> {
-        let filter = self.save_filter.as_deref().map(create_file).transpose()?;
-        let further = [(&self.reverse_table, LexiconFormat::MarianReverse), (&self.report, LexiconFormat::Html)];
-        let further = further
-            .into_iter()
-            .filter_map(|(path, format)| Some(create_file(path.as_ref()?).map(|file| (file, format))));
-        Ok(Outputs {
-            further: further.collect::<Result<_>>()?,
-            format: self.format(),
-            lexicon: self.output.open()?,
-            aligner: self.align.aligner_file()?,
-            filter,
-        })
+    pub fn open_outputs(&self) -> Result<(Outputs, EarlyFiles)> {
+        let format = self.format()?;
+        let mut lexicons = vec![(self.output.open(format.extensions())?, format)];
+        for (path, format) in [(&self.reverse_table, LexiconFormat::MarianReverse), (&self.report, LexiconFormat::Html)]
+        {
+            lexicons.extend(open_if_named(path, format.extensions())?.map(|file| (file, format)));
+        }
+        Ok((Outputs { lexicons, filter: open_if_named(&self.save_filter, TRAINED)? }, self.align.early_files()?))
     }
 }
 
 pub struct Outputs {
-    lexicon: Output,
-    format: LexiconFormat,
-    further: Vec<(OutputFile, LexiconFormat)>,
-    aligner: Option<OutputFile>,
+    lexicons: Vec<(OutputFile, LexiconFormat)>,
     filter: Option<OutputFile>,
 }
 
 impl Outputs {
-    pub fn write(self, induced: &Induced, languages: &[Option<String>; 2], console: &Console) -> Result<()> {
+    pub fn write(self, induced: &Induced, languages: &[Option<String>; 2], console: &Console) {
         console.clear();
-        save_aligner(self.aligner, induced.aligner.as_deref())?;
         if let Some(file) = self.filter {
-            let filter = induced
-                .filter
-                .as_ref()
-                .ok_or_else(|| Error::input("no words were linked, so no filter was trained"))?;
-            trained::save(file, &filter.store())?;
+            let filter =
+                induced.filter.as_ref().ok_or_else(|| Error::input("no words were linked, so no filter was trained"));
+            console.go_on_after(filter.and_then(|filter| trained::save(file, &filter.store())));
         }
-        for (file, format) in self.further {
-            file.finish_with(|out| lexicon::write(out, &induced.lexicon, format, languages))?;
+        // Standard output comes last, since a pager may hold it up.
+        for (file, format) in self.lexicons.into_iter().rev() {
+            console.go_on_after(file.finish_with(|out| lexicon::write(out, &induced.lexicon, format, languages)));
+            if format == LexiconFormat::Tbx {
+                console.note_unknown_languages(languages);
+            }
         }
-        self.lexicon.finish_with(|out| lexicon::write(out, &induced.lexicon, self.format, languages))?;
-        if self.format == LexiconFormat::Tbx {
-            console.note_unknown_languages(languages);
-        }
-        induced.notes().iter().for_each(|note| console.note(note));
-        console.note_cut_lines(induced.cut_lines);
-        if induced.skipped_pairs > 0 {
-            let pairs = counted(induced.skipped_pairs, "pair");
-            console.note(format_args!("left out {pairs} with more than {MAX_SUBWORDS} words or subwords on a side"));
-        }
-        Ok(())
+        console.note_all(induced.notes());
     }
 }

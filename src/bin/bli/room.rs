@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use bli::Result;
 use bli::job::Job;
+use bli::text::counted;
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Large corpora")]

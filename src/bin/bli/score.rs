@@ -1,9 +1,10 @@
 use bli::Result;
-use bli::formats::pairs::ScoredPair;
+use bli::formats::pairs::{Originals, ScoredPair};
 use bli::mine::score;
-use bli::text::Texts;
+use bli::model::note_on_cut_lines;
+use bli::text::{Texts, counted};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 use crate::flags::{MarginFlags, ModelFlags};
 use crate::input::BitextFlags;
 use crate::pairs::PairFlags;
@@ -27,17 +28,21 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let options = self.margin.options()?;
-        let bitext = self.bitext.bitext()?;
+        let (bitext, outputs) = (self.bitext.bitext()?, self.output.open()?);
         let job = self.room.job(console)?;
-        let ([source, target], outputs) = (bitext.read_sides(job.memory())?, self.output.open()?);
+        let mut originals = outputs.has_tmx().then(|| Originals::new(job.memory()));
+        let [source, target] =
+            bitext.read_sides_and(job.memory(), |pair| originals.iter_mut().try_for_each(|kept| kept.push(pair)))?;
         let model = self.model.open(&bitext.languages(), &job)?;
-        let scores = score(&model, [&source, &target], &options, &job)?;
+        let (scores, cut_lines) = score(&model, [&source, &target], &options, &job)?;
         let pair = |line: usize| ScoredPair {
             score: scores[line],
             texts: [source.get(line), target.get(line)],
             places: Vec::new(),
+            original: originals.as_ref().map(|originals| originals.get(line)),
         };
-        outputs.write((0..scores.len()).map(pair), &bitext.languages(), console)?;
+        outputs.write((0..scores.len()).map(pair), &bitext.languages(), console);
+        console.note_all(note_on_cut_lines(cut_lines));
         note_reuse(&job, console);
         console.summarise(format_args!("{} scored", counted(scores.len(), "pair")), model.device().name());
         Ok(())

@@ -8,14 +8,14 @@ use bli::induce::{InduceOptions, Preset, VectorOptions};
 use bli::job::Pool;
 use bli::smt::decoder::MAX_DISTORTION;
 use bli::smt::{self, DecodeOptions, Decoder, System};
-use bli::text::Ragged;
+use bli::text::{Ragged, counted};
 use bli::vectors::Supervision;
 use bli::{Error, Result};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 use crate::flags::DeviceFlags;
 use crate::input::{CorpusFlags, ReadingFlags};
-use crate::output::{OutputFlag, create_file};
+use crate::output::{OutputFlag, TEXT, check_apart, create_file, name_together};
 use crate::vectors::{TokenFlags, TrainFlags};
 
 /// In a system's folder: the table from each language, and the model of each.
@@ -134,14 +134,14 @@ pub struct Score {
 impl Score {
     fn run(self) -> Result<()> {
         let ([model, text], mut names, mut output) =
-            (self.input.files([&self.language_model, &self.text])?, Names::default(), self.output.open()?);
+            (self.input.files([&self.language_model, &self.text])?, Names::default(), self.output.open(TEXT)?);
         let (lines, model, failure) = (text.corpus_lines()?, arpa::read(&model, &mut names)?, output.failure());
         for line in lines {
             let words = Vec::from_iter(
-                tokens_of(&line?[1], self.tokenised).iter().map(|word| names.id(word).unwrap_or(u32::MAX)),
+                tokens_of(&line?[1], self.tokenised, &names).iter().map(|word| names.id(word).unwrap_or(u32::MAX)),
             );
             let (score, state) = model.score(Some(model.start()), &words);
-            writeln!(output.sink, "{:.5}", score + model.end(state)).map_err(&failure)?;
+            writeln!(output, "{:.5}", score + model.end(state)).map_err(&failure)?;
         }
         output.finish()
     }
@@ -177,34 +177,39 @@ fn save_step(path: &Path, system: &System) -> Result<()> {
 impl Train {
     fn run(self, console: &Console) -> Result<()> {
         let options = self.chain.options(self.tokens.random_seed, InduceOptions::from(self.preset).vectors)?;
+        let paths = Vec::from_iter(TABLES.iter().chain(&MODELS).map(|name| self.output.join(name)));
+        let inputs = Vec::from_iter(self.corpora.paths().into_iter().chain(&self.vectors).map(PathBuf::as_path));
+        check_apart(&inputs, &Vec::from_iter(paths.iter().map(PathBuf::as_path)))?;
         let (lines, device, job) = (self.corpora.read(&Default::default())?, self.device.open()?, console.job());
         std::fs::create_dir_all(&self.output).map_err(|cause| Error::io(self.output.display(), &cause))?;
-        let files = TABLES
-            .iter()
-            .chain(&MODELS)
-            .map(|name| create_file(&self.output.join(name)))
-            .collect::<Result<Vec<_>>>()?;
+        let files = paths.iter().map(|path| create_file(path)).collect::<Result<Vec<_>>>()?;
         let tokens =
             |side: usize| Tokens::of(&lines[side].sentences.to_vec(), self.tokens.tokenised, device.pool(), &job);
-        let (corpora, read) = ([tokens(0)?, tokens(1)?], |path| word2vec::read(&TextFile::new(path), usize::MAX));
+        let (corpora, read) = ([tokens(0)?, tokens(1)?], |path| {
+            word2vec::read(&TextFile::new(path).with(&self.corpora.input.reading()), usize::MAX)
+        });
         let vectors = match &self.vectors[..] {
             [source, target] => [read(source)?, read(target)?],
             _ => options.mapped(&device, &corpora, Supervision::None, &job)?,
         };
         let after_step = |step, system: &System| {
-            if self.save_steps { save_step(&self.output.join(format!("step-{step}.tsv")), system) } else { Ok(()) }
+            if self.save_steps {
+                console.go_on_after(save_step(&self.output.join(format!("step-{step}.tsv")), system));
+            }
+            Ok(())
         };
         let System { names, tables, models, .. } =
             &System::train(&device, &corpora, &vectors, &options.smt, &job, after_step)?;
-        for (number, file) in files.into_iter().enumerate() {
-            file.finish_with(|out| {
+        let complete = files.into_iter().enumerate().map(|(number, file)| {
+            file.complete_with(|out| {
                 if number < 2 {
                     phrase_table::write(out, &tables[number], names)
                 } else {
                     arpa::write(out, &models[number - 2], names)
                 }
-            })?;
-        }
+            })
+        });
+        name_together(complete.collect::<Result<Vec<_>>>()?)?;
         console
             .summarise(format_args!("{} and {}", tables[0].len(), counted(tables[1].len(), "phrase")), device.name());
         Ok(())
@@ -215,15 +220,15 @@ impl Translate {
     fn run(self, console: &Console) -> Result<()> {
         let ([file], side, mut names, job) =
             (self.input.files([&self.text])?, usize::from(self.reverse), Names::default(), console.job());
-        let (mut sentences, mut output) = (Ragged::default(), self.output.open()?);
-        for line in file.corpus_lines()? {
-            sentences.push(&names.add_all(tokens_of(&line?[1], self.tokenised))?)?;
+        let (mut sentences, mut output, lines) = (Ragged::default(), self.output.open(TEXT)?, file.corpus_lines()?);
+        let part =
+            |given: Option<PathBuf>, name| TextFile::new(given.unwrap_or(self.system.join(name))).with(&file.reading);
+        file.check_corpus().and(job.begin(bli::job::Stage::Load, 0))?;
+        let table = phrase_table::read(&part(self.table, TABLES[side]), &mut names)?;
+        for line in lines {
+            sentences.push(&names.add_all(tokens_of(&line?[1], self.tokenised, &names))?)?;
         }
-        job.begin(bli::job::Stage::Load, 0)?;
-        let table =
-            phrase_table::read(&TextFile::new(self.table.unwrap_or(self.system.join(TABLES[side]))), &mut names)?;
-        let model =
-            arpa::read(&TextFile::new(self.language_model.unwrap_or(self.system.join(MODELS[1 - side]))), &mut names)?;
+        let model = arpa::read(&part(self.language_model, MODELS[1 - side]), &mut names)?;
         let (options, failure) = (
             DecodeOptions { beam: self.beam.into(), distortion_limit: self.distortion_limit.into() },
             output.failure(),
@@ -233,7 +238,7 @@ impl Translate {
             &Vec::from_iter(sentences.iter()),
             &Pool::new(self.threads)?,
             &job,
-            |_, words| writeln!(output.sink, "{}", names.joined(&words)).map_err(&failure),
+            |_, words| writeln!(output, "{}", names.joined(&words)).map_err(&failure),
         )?;
         console.clear();
         output.finish()?;

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 
 use bli::formats::lines::as_column;
 use bli::model::{Search, Translator};
+use bli::text::counted;
 use bli::{Error, Result};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 use crate::flags::DeviceFlags;
 use crate::input::ReadingFlags;
-use crate::output::OutputFlag;
+use crate::output::{OutputFlag, TEXT};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Translation")]
@@ -60,9 +61,8 @@ impl Args {
         let [Some(source), Some(target)] = &file.reading.languages else {
             return Err(Error::argument("name the languages with --source-lang and --target-lang"));
         };
-        let total =
-            if file.is_rereadable() { file.lines()?.try_fold(0, |count, line| line.map(|_| count + 1))? } else { 0 };
-        let (lines, mut output, job) = (file.corpus_lines()?, self.output.open()?, console.job());
+        let (mut output, total) = (self.output.open(TEXT)?, file.check_corpus()?.unwrap_or(0));
+        let (lines, job) = (file.corpus_lines()?, console.job());
         let translator = Translator::open(&self.model, self.device.options(), &job)?;
         let (direction, failure, mut done, mut cut) = (translator.direction([source, target])?, output.failure(), 0, 0);
         translator.translate(
@@ -72,7 +72,7 @@ impl Args {
             &job,
             |translation| {
                 (done, cut) = (done + 1, cut + usize::from(translation.is_cut));
-                writeln!(output.sink, "{}", as_column(&translation.text)).map_err(&failure)
+                writeln!(output, "{}", as_column(&translation.text)).map_err(&failure)
             },
         )?;
         console.clear();

@@ -1,6 +1,5 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use bli::Result;
 use bli::counts::Tokens;
 use bli::formats::lexicon::{self, LexiconFormat};
 use bli::formats::lines::TextFile;
@@ -8,12 +7,14 @@ use bli::formats::source::extension;
 use bli::formats::word2vec;
 use bli::job::Pool;
 use bli::lexicon::LexiconOptions;
+use bli::text::counted;
 use bli::vectors::{self, JointMethod, MapOptions, Retrieval, Supervision, TrainOptions, WordVectors};
+use bli::{Error, Result};
 
-use crate::console::{Console, counted};
+use crate::console::Console;
 use crate::flags::DeviceFlags;
 use crate::input::{BitextFlags, ReadingFlags};
-use crate::output::{OutputFlag, create_file};
+use crate::output::{OutputFlag, OutputPath, name_together};
 
 /// Static word vectors, in word2vec's text form or, with the extension .bin, its binary one
 #[derive(clap::Subcommand)]
@@ -116,9 +117,9 @@ pub struct Map {
     #[command(flatten)]
     vectors: PairOfVectors,
     /// Where the mapped source vectors go
-    source_output: PathBuf,
+    source_output: OutputPath,
     /// And the target's
-    target_output: PathBuf,
+    target_output: OutputPath,
     /// Map by these known translations alone [default: unsupervised]
     #[arg(long, visible_alias = "supervised", value_name = "FILE")]
     seed_lexicon: Option<PathBuf>,
@@ -145,10 +146,10 @@ pub struct Joint {
     bitext: BitextFlags,
     /// Where the source vectors go
     #[arg(long, value_name = "FILE")]
-    source_output: PathBuf,
+    source_output: OutputPath,
     /// And the target's
     #[arg(long, value_name = "FILE")]
-    target_output: PathBuf,
+    target_output: OutputPath,
     #[arg(long, value_enum, default_value_t)]
     method: JointMethod,
     /// CPU threads [default: one for each core]
@@ -179,13 +180,16 @@ pub struct Lexicon {
     device: DeviceFlags,
 }
 
+const VECTORS: &[&str] = &["vec", "txt", "bin"];
+
 /// Opens both files now, and returns what writes them.
-fn outputs(paths: [&Path; 2]) -> Result<impl FnOnce(&[WordVectors; 2]) -> Result<()>> {
-    let files = [create_file(paths[0])?, create_file(paths[1])?];
+fn outputs(paths: [&OutputPath; 2]) -> Result<impl FnOnce(&[WordVectors; 2]) -> Result<()>> {
+    let files = [paths[0].open(VECTORS)?, paths[1].open(VECTORS)?];
     Ok(move |vectors: &[WordVectors; 2]| {
-        (files.into_iter().zip(vectors).zip(paths)).try_for_each(|((file, vectors), path)| {
-            file.finish_with(|out| word2vec::write(out, vectors, extension(path) == "bin"))
-        })
+        let complete = files.into_iter().zip(vectors).zip(paths).map(|((file, vectors), path)| {
+            file.complete_with(|out| word2vec::write(out, vectors, extension(path.path()) == "bin"))
+        });
+        name_together(complete.collect::<Result<Vec<_>>>()?)
     })
 }
 
@@ -199,11 +203,8 @@ impl Args {
                     input.files([&text])?,
                     Pool::new(threads)?,
                 );
-                let (corpus, is_binary, output) = (
-                    file.read_corpus(&Default::default())?,
-                    output.path().is_some_and(|path| extension(path) == "bin"),
-                    output.open()?,
-                );
+                let is_binary = output.path().is_some_and(|path| extension(path) == "bin");
+                let (output, corpus) = (output.open(VECTORS)?, file.read_corpus(&Default::default())?);
                 let text = Tokens::of(&corpus.sentences.to_vec(), tokens.tokenised, &pool, &job)?;
                 let vectors = vectors::train(&text, &options, &pool, &job)?;
                 console.clear();
@@ -238,24 +239,25 @@ impl Args {
             Self::Joint(args) => {
                 let (options, pool) =
                     (args.train.options(args.tokens.random_seed, TrainOptions::default())?, Pool::new(args.threads)?);
-                let (sides, write) = (
-                    args.bitext.bitext()?.read_sides(&Default::default())?,
-                    outputs([&args.source_output, &args.target_output])?,
-                );
+                let write = outputs([&args.source_output, &args.target_output])?;
+                let sides = args.bitext.bitext()?.read_sides(&Default::default())?;
                 let tokens = |side: usize| Tokens::of(&sides[side].to_vec(), args.tokens.tokenised, &pool, &job);
                 let vectors = vectors::train_jointly(&[tokens(0)?, tokens(1)?], args.method, &options, &pool, &job)?;
                 write(&vectors)?;
                 (format!("{} and {}", vectors[0].words.len(), counted(vectors[1].words.len(), "word")), "cpu".into())
             }
             Self::Lexicon(args) => {
-                let (output, device) = (args.output.open()?, args.device.open()?);
+                let format = args.output.path().map(LexiconFormat::for_output).transpose()?.unwrap_or_default();
+                if format.is_table() {
+                    return Err(Error::argument("word vectors give no lexical table"));
+                }
+                let (output, device) = (args.output.open(format.extensions())?, args.device.open()?);
                 let options = LexiconOptions {
                     top: Some(args.top.into()),
                     min_score: args.min_score,
                     ..LexiconOptions::default()
                 };
                 let found = vectors::lexicon(&device, args.vectors.read()?, args.retrieval, &options, &job)?;
-                let format = args.output.path().map(LexiconFormat::of).unwrap_or_default();
                 console.clear();
                 output
                     .finish_with(|out| lexicon::write(out, &found, format, &args.vectors.input.reading().languages))?;

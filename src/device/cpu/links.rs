@@ -5,7 +5,7 @@ use super::product::{Panels, multiply};
 use super::simd::vectorised;
 use crate::device::{LinkRule, PairRows};
 use crate::error::Result;
-use crate::job::ranges;
+use crate::job::{Stop, ranges};
 use crate::text::Link;
 
 vectorised! {
@@ -34,20 +34,22 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn links(&self, rule: LinkRule) -> Vec<Link> {
-        match rule {
+    /// A pass over the largest matrix takes a fraction of a second, so `stop` is checked between passes.
+    pub fn links(&self, rule: LinkRule, stop: &Stop) -> Result<Vec<Link>> {
+        stop.check()?;
+        Ok(match rule {
             LinkRule::Argmax { distortion } => self.shifted(distortion).mutual_best(|_, _| 1.0),
             LinkRule::Itermax { distortion } => self.shifted(distortion).itermax(),
-            LinkRule::Softmax { threshold } => self.softmax_links(threshold),
+            LinkRule::Softmax { threshold } => self.softmax_links(threshold, stop)?,
             LinkRule::Context { floor } => {
-                let shares = self.shares_in_context();
+                let shares = self.shares_in_context(stop)?;
                 shares
                     .cells()
                     .filter(|&(_, _, share)| share > floor)
                     .map(|(i, j, share)| Link::new(i, j, share))
                     .collect()
             }
-        }
+        })
     }
 
     pub fn rows(&self) -> usize {
@@ -113,7 +115,8 @@ impl Grid {
     }
 
     /// Gives a cell its share in the softmax of its row and in that of its column, each with its own factor.
-    fn softmaxes(&self, row_factor: f32, column_factor: f32) -> impl Fn(usize, usize) -> [f32; 2] {
+    fn softmaxes(&self, row_factor: f32, column_factor: f32, stop: &Stop) -> Result<impl Fn(usize, usize) -> [f32; 2]> {
+        stop.check()?;
         let [row_peaks, column_peaks] = self.peaks(|_, _| 1.0);
         let weights = move |i: usize, j: usize| {
             let value = self.at(i, j);
@@ -125,15 +128,17 @@ impl Grid {
             row_sums[i] += in_row;
             column_sums[j] += in_column;
         });
-        move |i, j| {
+        stop.check()?;
+        Ok(move |i, j| {
             let [in_row, in_column] = weights(i, j);
             [in_row / row_sums[i], in_column / column_sums[j]]
-        }
+        })
     }
 
-    fn shares(&self) -> Self {
-        let softmaxes = self.softmaxes(1.0, 1.0);
-        self.map(|i, j, _| softmaxes(i, j).iter().product::<f32>().sqrt())
+    fn shares(&self, stop: &Stop) -> Result<Self> {
+        let softmaxes = self.softmaxes(1.0, 1.0, stop)?;
+        let shares = self.map(|i, j, _| softmaxes(i, j).iter().product::<f32>().sqrt());
+        stop.check().map(|()| shares)
     }
 
     fn sum_around(&self, i: usize, j: usize) -> f32 {
@@ -142,25 +147,47 @@ impl Grid {
         near(i, self.rows()).map(row_sum).sum::<f32>() - self.at(i, j)
     }
 
-    fn shares_in_context(&self) -> Self {
+    fn shares_in_context(&self, stop: &Stop) -> Result<Self> {
         let average = |term: &dyn Fn(f64) -> f64| {
             self.values.iter().map(|&value| term(value.into())).sum::<f64>() / self.values.len() as f64
         };
         let mean = average(&|value| value);
         let factor = 4.0 / (average(&|value| (value - mean).powi(2)).sqrt() as f32).max(0.01);
         let logits = self.map(|_, _, value| factor * value);
-        (0..2)
-            .fold(logits.shares(), |shares, _| logits.map(|i, j, logit| logit + 2.0 * shares.sum_around(i, j)).shares())
+        (0..2).try_fold(logits.shares(stop)?, |shares, _| {
+            logits.map(|i, j, logit| logit + 2.0 * shares.sum_around(i, j)).shares(stop)
+        })
     }
 
-    fn softmax_links(&self, threshold: f32) -> Vec<Link> {
-        let sharp = self.softmaxes(1.0, 1.0);
-        let soft = self.softmaxes(1.0 / (self.columns as f32).sqrt(), 1.0 / (self.rows() as f32).sqrt());
+    fn softmax_links(&self, threshold: f32, stop: &Stop) -> Result<Vec<Link>> {
+        let sharp = self.softmaxes(1.0, 1.0, stop)?;
+        let soft = self.softmaxes(1.0 / (self.columns as f32).sqrt(), 1.0 / (self.rows() as f32).sqrt(), stop)?;
         let linked = self.cells().filter(|&(i, j, _)| sharp(i, j).iter().all(|&share| share > threshold));
         let scored = linked.map(|(i, j, _)| {
             let [in_row, in_column] = soft(i, j);
             Link::new(i, j, 2.0 * in_row * in_column / (in_row + in_column))
         });
-        scored.collect()
+        Ok(scored.collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+    use crate::job::{Job, Pool};
+
+    #[test]
+    fn a_cancelled_call_stops_between_passes() {
+        let (grid, flag) = (Grid { values: vec![0.5; 4], columns: 2 }, AtomicBool::new(false));
+        let outcomes = Pool::new(1).unwrap().watch(&Job::default().with_cancel(&flag), |stop| {
+            let before = grid.shares_in_context(stop).is_ok();
+            flag.store(true, Ordering::Relaxed);
+            let after = grid.shares_in_context(stop).is_ok();
+            flag.store(false, Ordering::Relaxed);
+            Ok([before, after])
+        });
+        assert_eq!(outcomes.unwrap(), [true, false]);
     }
 }

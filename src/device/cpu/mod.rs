@@ -32,7 +32,7 @@ use super::{
     Tensor, Vectors,
 };
 use crate::error::{Error, Result};
-use crate::job::{Job, Pool};
+use crate::job::{Job, Pool, Stop};
 use crate::storage::Array;
 use crate::text::Link;
 pub use margins::best_by_margin;
@@ -204,10 +204,11 @@ impl Backend for Cpu {
         pairs: &[PairRows],
         scale: f32,
         rule: LinkRule,
+        stop: &Stop,
     ) -> Result<Vec<Vec<Link>>> {
         let links_of = |pair| {
             let values = self.similarity(lane, vectors, pair, scale)?;
-            Ok(Grid { values, columns: pair.target.len() }.links(rule))
+            Grid { values, columns: pair.target.len() }.links(rule, stop)
         };
         pairs.iter().map(links_of).collect()
     }

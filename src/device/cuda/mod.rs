@@ -24,7 +24,7 @@ use super::{
     Tensor, Vectors, check,
 };
 use crate::error::{Error, ErrorKind, Result};
-use crate::job::{Job, Pool};
+use crate::job::{Job, Pool, Stop};
 use crate::storage::Array;
 use crate::text::Link;
 use card::Card;
@@ -211,7 +211,9 @@ impl Backend for Cuda {
         pairs: &[PairRows],
         scale: f32,
         rule: LinkRule,
+        stop: &Stop,
     ) -> Result<Vec<Vec<Link>>> {
+        stop.check()?;
         links::links(self, lane, vectors, pairs, scale, rule)
     }
 

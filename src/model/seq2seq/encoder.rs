@@ -95,7 +95,7 @@ impl<B: Decoding> Network for StackEncoder<B> {
                 let part = Part { index, count: last - first + 1 };
                 backend.gather(lane, states, &batch.units, comparison.cosine, part, units)
             })?;
-            compare_units(backend, &mut space.lane, units, batch, comparison)
+            compare_units(backend, &mut space.lane, units, batch, comparison, stop)
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use bli::ErrorKind;
 use bli::device::{Backend, LinkRule, PairRows};
+use bli::job::Stop;
 
 use super::data::{Random, Table};
 use super::{Subject, reference};
@@ -58,7 +59,7 @@ fn check_links<B: Backend>(
 ) -> usize {
     let (device, lane) = (&subject.device, &mut subject.device.lane().unwrap());
     let matrix = subject.matrix(lane, vectors);
-    let found = device.links(lane, &matrix, pairs, scale, rule).unwrap();
+    let found = device.links(lane, &matrix, pairs, scale, rule, &Stop::default()).unwrap();
     assert_eq!(found.len(), pairs.len(), "{}", subject.name);
     for (pair, found) in pairs.iter().zip(&found) {
         let case = format!("{rule:?}, {pair:?}");
@@ -67,7 +68,7 @@ fn check_links<B: Backend>(
         assert_eq!(found_cells, cells, "{}: {case}", subject.name);
         subject.assert_close(&case, &found.iter().map(|link| link.score).collect::<Vec<_>>(), &scores, TOLERANCE);
     }
-    let alone = device.links(lane, &matrix, &pairs[pairs.len() - 1..], scale, rule).unwrap();
+    let alone = device.links(lane, &matrix, &pairs[pairs.len() - 1..], scale, rule, &Stop::default()).unwrap();
     assert_eq!(alone[0], found[pairs.len() - 1], "{}: {rule:?} alone and in a batch", subject.name);
     found.iter().map(Vec::len).sum()
 }
@@ -118,11 +119,16 @@ pub fn similarities_that_are_not_finite_are_errors<B: Backend>(subject: &Subject
             LinkRule::Softmax { threshold: 0.1 },
             LinkRule::Context { floor: 0.1 },
         ];
-        let mut errors = rules.map(|rule| device.links(lane, &matrix, &pairs, 1.0, rule).err()).to_vec();
+        let mut errors =
+            rules.map(|rule| device.links(lane, &matrix, &pairs, 1.0, rule, &Stop::default()).err()).to_vec();
         errors.push(device.similarities(lane, &matrix, &pairs, 1.0).err());
         for error in errors {
             assert_eq!(error.map(|error| error.kind()), Some(ErrorKind::NotFinite), "{}: {bad}", subject.name);
         }
-        assert!(device.links(lane, &matrix, &pairs[..1], 1.0, rules[0]).is_ok(), "{}: a sound pair", subject.name);
+        assert!(
+            device.links(lane, &matrix, &pairs[..1], 1.0, rules[0], &Stop::default()).is_ok(),
+            "{}: a sound pair",
+            subject.name
+        );
     }
 }

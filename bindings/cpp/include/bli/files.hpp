@@ -21,12 +21,15 @@ struct FileOptions {
   std::string encoding{};
   std::string source_language{};
   std::string target_language{};
+  std::string columns{};
 };
 
 struct Corpus {
   std::vector<std::string> lines;
   /// The lines that `keep_going` read as blank.
   size_t malformed;
+  /// What was left out of the file, a line for each reason.
+  std::vector<std::string> notes{};
 };
 
 struct Bitext {
@@ -34,6 +37,8 @@ struct Bitext {
   std::vector<std::string> targets;
   /// The lines that `keep_going` read as blank.
   size_t malformed;
+  /// What was left out of the file, a line for each reason.
+  std::vector<std::string> notes{};
 };
 
 namespace detail {
@@ -49,7 +54,15 @@ inline bli_file_options to_c(const FileOptions& options) {
   c.encoding = c_label(options.encoding);
   c.source_language = c_label(options.source_language);
   c.target_language = c_label(options.target_language);
+  c.columns = c_label(options.columns);
   return c;
+}
+
+inline std::vector<std::string> copy_texts(const char* utf8, const size_t* offsets, size_t count) {
+  std::vector<std::string> texts;
+  texts.reserve(count);
+  for (size_t item = 0; item < count; item++) texts.push_back(copy_item<std::string>(utf8, offsets, item));
+  return texts;
 }
 
 inline Corpus copy_side(const TextHandle& text, bli_side side) {
@@ -58,14 +71,15 @@ inline Corpus copy_side(const TextHandle& text, bli_side side) {
   const char* utf8;
   const size_t* offsets;
   check(bli_text_get(text.get(), side, &count, &utf8, &offsets, &corpus.malformed));
-  corpus.lines.reserve(count);
-  for (size_t line = 0; line < count; line++) corpus.lines.push_back(copy_item<std::string>(utf8, offsets, line));
+  corpus.lines = copy_texts(utf8, offsets, count);
+  check(bli_text_notes(text.get(), &count, &utf8, &offsets));
+  corpus.notes = copy_texts(utf8, offsets, count);
   return corpus;
 }
 
 inline Bitext copy_sides(const TextHandle& text) {
   Corpus sources = copy_side(text, BLI_SOURCE);
-  return {std::move(sources.lines), copy_side(text, BLI_TARGET).lines, sources.malformed};
+  return {std::move(sources.lines), copy_side(text, BLI_TARGET).lines, sources.malformed, std::move(sources.notes)};
 }
 
 /// Calls a C function whose parameters are a path, the file options, the new handle and the error.

@@ -68,9 +68,7 @@ class Lexicon : public detail::Saveable<Lexicon, bli_lexicon, bli_lexicon_load, 
     const char* text;
     const size_t* offsets;
     detail::check(bli_lexicon_notes(c_handle(), &count, &text, &offsets));
-    std::vector<std::string> notes;
-    for (size_t note = 0; note < count; note++) notes.push_back(detail::copy_item<std::string>(text, offsets, note));
-    return notes;
+    return detail::copy_texts(text, offsets, count);
   }
 
   /// The filter that was trained on a seed to make this lexicon. Throws if none was.

@@ -65,6 +65,7 @@ static const struct {
     FIELD(file_options, encoding),
     FIELD(file_options, source_language),
     FIELD(file_options, target_language),
+    FIELD(file_options, columns),
 };
 
 static jfieldID batch_values, batch_offsets, call_values, call_labels;

@@ -231,7 +231,11 @@ NATIVE(jobjectArray, side, jlong text, jint side, jlongArray malformed) {
   const char *utf8 = NULL;
   const size_t *offsets = NULL;
   if (!RUN(f, bli_text_get(HANDLE(text), (bli_side)side, &count, &utf8, &offsets, written))) return NULL;
-  return BUFFERS(LISTS(utf8, offsets, count));
+  size_t note_count = 0;
+  const char *notes = NULL;
+  const size_t *note_offsets = NULL;
+  if (!succeeded(env, bli_text_notes(HANDLE(text), &note_count, &notes, &note_offsets), "")) return NULL;
+  return BUFFERS(LISTS(utf8, offsets, count), LISTS(notes, note_offsets, note_count));
 }
 
 NATIVE(jlong, filter, jlong lexicon) {

@@ -4,8 +4,16 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Sentence pairs, and the number of lines that {@link FileOptions#withKeepGoing} read as blank. */
-public record Bitext(List<String> sources, List<String> targets, long malformed) implements Serializable {
+/**
+ * Sentence pairs, the number of lines that {@link FileOptions#withKeepGoing} read as blank, and a note on each kind of
+ * line, row or unit that was left out.
+ */
+public record Bitext(List<String> sources, List<String> targets, long malformed, List<String> notes)
+        implements Serializable {
+    public Bitext(List<String> sources, List<String> targets, long malformed) {
+        this(sources, targets, malformed, List.of());
+    }
+
     public static Bitext load(Path path) {
         return load(path, FileOptions.DEFAULT);
     }
@@ -18,7 +26,8 @@ public record Bitext(List<String> sources, List<String> targets, long malformed)
     static Bitext take(long text) {
         try {
             Corpus sources = Corpus.copy(text, Side.SOURCE);
-            return new Bitext(sources.lines(), Corpus.copy(text, Side.TARGET).lines(), sources.malformed());
+            List<String> targets = Corpus.copy(text, Side.TARGET).lines();
+            return new Bitext(sources.lines(), targets, sources.malformed(), sources.notes());
         } finally {
             Native.freeText(text);
         }

@@ -5,8 +5,15 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Monolingual text, and the number of lines that {@link FileOptions#withKeepGoing} read as blank. */
-public record Corpus(List<String> lines, long malformed) implements Serializable {
+/**
+ * Monolingual text, the number of lines that {@link FileOptions#withKeepGoing} read as blank, and a note on each kind
+ * of line that was left out.
+ */
+public record Corpus(List<String> lines, long malformed, List<String> notes) implements Serializable {
+    public Corpus(List<String> lines, long malformed) {
+        this(lines, malformed, List.of());
+    }
+
     public static Corpus load(Path path) {
         return load(path, FileOptions.DEFAULT);
     }
@@ -27,6 +34,6 @@ public record Corpus(List<String> lines, long malformed) implements Serializable
     static Corpus copy(long text, Side side) {
         long[] malformed = new long[1];
         ByteBuffer[] views = Native.side(text, side.ordinal(), malformed);
-        return new Corpus(Results.strings(views[0], views[1]), malformed[0]);
+        return new Corpus(Results.strings(views[0], views[1]), malformed[0], Results.strings(views[2], views[3]));
     }
 }

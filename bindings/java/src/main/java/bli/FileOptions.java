@@ -32,4 +32,9 @@ public final class FileOptions extends Settings<FileOptions> {
     public FileOptions withEncoding(String encoding) {
         return withLabel("encoding", encoding);
     }
+
+    /** Such as "3,4" or "en,de": the source's and the target's column of a file of pairs that has more than two. */
+    public FileOptions withColumns(String columns) {
+        return withLabel("columns", columns);
+    }
 }
