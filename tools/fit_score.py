@@ -57,8 +57,13 @@ def runs(data: Path, work: Path) -> Iterator[list[str | Path]]:
         (work / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
         return work / name
 
-    dense, sparse = ([data / "comparable" / name / f"{side}.txt" for side in ("de", "en")] for name in ("de-en", "de-en-sparse"))
-    captions, news = ([data / name / f"{side}.txt.gz" for side in ("de", "en")] for name in ("monolingual/captions", "parallel/news.de-en"))
+    dense, sparse = (
+        [data / "comparable" / name / f"{side}.txt" for side in ("de", "en")] for name in ("de-en", "de-en-sparse")
+    )
+    captions, news = (
+        [data / name / f"{side}.txt.gz" for side in ("de", "en")]
+        for name in ("monolingual/captions", "parallel/news.de-en")
+    )
     yield ["induce", *dense]
     yield ["induce", *dense, *MINILM]
     yield ["induce", *sparse]
