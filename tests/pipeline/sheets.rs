@@ -69,6 +69,8 @@ fn any_other_first_row_is_data() {
         ("source,Quelle", false),
         ("Wort,word", false),
         ("#1 der Welt,number one", false),
+        ("My text,Mi texto", false),
+        ("Ja,Da", true),
         ("it,es", true),
         ("Suomi,Englanti", true),
     ] {

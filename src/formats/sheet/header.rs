@@ -11,7 +11,8 @@ const SIDE_WORDS: [&str; 2] = [
 ];
 const TEXT_WORDS: &str = "word term text sentence segment phrase string language wort begriff mot texte texto";
 /// Two of these are likelier an entry of a dictionary than a header.
-const CODES_THAT_ARE_WORDS: &str = "am an as be da el es et ha he hi ho is it ja la li lo lu me mi my na ne no nu or os sa se si so su ta te to wo yo zu";
+const CODES_THAT_ARE_WORDS: &str = "am an as be da el es et ha he hi ho is it ja la li lo lu me mi my na ne no nu or os \
+    sa se si so su ta te to wo yo zu";
 /// A cell with more is a sentence.
 const MOST_WORDS: usize = 6;
 
@@ -49,8 +50,9 @@ impl Meaning {
         if by_short_code(name.trim()).is_some() && !words.iter().any(|word| is_plain(word)) {
             return Some(Self { language: Some(name.trim().into()), ..meaning });
         }
-        // Beside another word, `id` is a key and `no` a number.
-        let code = |word: &str| by_short_code(word).filter(|_| !["id", "no"].contains(&word));
+        // Beside another word, `id` is a key, `no` a number, and the `my` of "my text" a word.
+        let is_word = |word: &str| lists(CODES_THAT_ARE_WORDS, word) && lower_case.starts_with(&format!("{word} "));
+        let code = |word: &str| by_short_code(word).filter(|_| !["id", "no"].contains(&word) && !is_word(word));
         for &word in &words {
             match (SIDE_WORDS.iter().position(|side| lists(side, word)), by_name(word).or_else(|| code(word))) {
                 (Some(side), _) => meaning.side = Some(side),
@@ -91,7 +93,10 @@ pub fn judge(cells: &[String], below: &[String], asked: &[Option<String>; 2]) ->
     }
     let meanings = Vec::from_iter(cells.iter().filter_map(|cell| Meaning::of(cell)));
     let is_asked = |cell: &str| asked.iter().flatten().any(|language| is_same_language(language, cell));
-    let is_word = |cell: &&&str| lists(CODES_THAT_ARE_WORDS, cell) && !is_asked(cell);
+    let is_word = |cell: &&&str| {
+        let is_in_capitals = cell.ends_with(char::is_uppercase);
+        lists(CODES_THAT_ARE_WORDS, &cell.to_lowercase()) && !is_in_capitals && !is_asked(cell)
+    };
     let is_name = |cell: &&&str| cell.starts_with(char::is_uppercase) && !cell.contains(' ');
     match &meanings[..] {
         [first, others @ ..] if others.iter().any(|other| other != first) => {
