@@ -87,7 +87,12 @@ func copySide(text *C.bli_text, side C.bli_side) Corpus {
 	C.bli_text_get(text, side, &count, received.items.out(), received.offsets.out(), &malformed)
 	lines := copyTexts(&received, count)
 	C.bli_text_notes(text, &count, received.items.out(), received.offsets.out())
-	return Corpus{lines, int(malformed), copyTexts(&received, count)}
+	return Corpus{lines, int(malformed), copyNotes(&received, count)}
+}
+
+// copyNotes returns nil where there are none.
+func copyNotes(received *cBatch[C.char], count C.size_t) []string {
+	return append([]string(nil), copyTexts(received, count)...)
 }
 
 func copyTexts(received *cBatch[C.char], count C.size_t) []string {

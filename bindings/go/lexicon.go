@@ -50,7 +50,7 @@ func notesOf(h *handle[*C.bli_lexicon]) []string {
 	var count C.size_t
 	var text cBatch[C.char]
 	C.bli_lexicon_notes(h.pointer, &count, text.items.out(), text.offsets.out())
-	return copyTexts(&text, count)
+	return copyNotes(&text, count)
 }
 
 // Induce is the whole job: a lexicon from two monolingual corpora of raw sentences, by the options' Method.

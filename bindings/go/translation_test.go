@@ -79,4 +79,9 @@ func TestReadsAndWritesFilesWithOptions(t *testing.T) {
 	succeed(os.WriteFile(path, []byte("Haus,house\n"), 0o600))
 	equal(t, must(bli.LoadBitext(path, &bli.FileOptions{BitextFormat: bli.BitextCSV})),
 		bli.Bitext{Sources: []string{"Haus"}, Targets: []string{"house"}})
+
+	succeed(os.WriteFile(path, []byte("a\tb\tc\nhouse\t1\tHaus\n"), 0o600))
+	picked := must(bli.LoadBitext(path, &bli.FileOptions{Columns: "c,a"}))
+	equal(t, picked.Sources, []string{"", "Haus"})
+	equal(t, picked.Notes, []string{path + ":1: read as a header"})
 }

@@ -73,7 +73,7 @@ pub fn search(
     if source != target {
         return Err(Error::input(format!("source vectors have {source} values, target vectors {target}")));
     } else if sides.iter().any(|side| side.rows() == 0) {
-        return Ok(None);
+        return job.begin(Stage::Search, 0).map(|()| None);
     }
     let mut search = Search::resume(sides, k, device.key().and_options(&index), job)?;
     match index {

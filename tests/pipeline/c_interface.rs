@@ -97,3 +97,8 @@ fn the_exports_are_the_headers_functions_and_none_is_also_in_blis() {
         eprintln!("skipped the comparison with BLIS, which is not installed");
     }
 }
+
+#[test]
+fn c_is_told_what_was_left_out_or_cut() {
+    run_c(&Workbench::new(), "tests/c/notes.c", &[]);
+}

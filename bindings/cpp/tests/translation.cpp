@@ -75,4 +75,9 @@ TEST(reads_and_writes_files_with_options) {
   std::ofstream("pairs.txt") << "Haus,house\n";
   const bli::Bitext pairs = bli::load_bitext("pairs.txt", {bli::BitextFormat::csv});
   CHECK(pairs.sources == Strings{"Haus"} && pairs.targets == Strings{"house"} && pairs.malformed == 0);
+
+  std::ofstream("wide.txt") << "a\tb\tc\nhouse\t1\tHaus\n";
+  options.columns = "c,a";
+  const bli::Bitext picked = bli::load_bitext("wide.txt", options);
+  CHECK(picked.sources == Strings{"", "Haus"} && picked.notes == Strings{"wide.txt:1: read as a header"});
 }

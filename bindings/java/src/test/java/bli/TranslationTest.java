@@ -65,6 +65,14 @@ class TranslationTest extends Fixture {
     }
 
     @Test
+    void picksColumnsAndNotesWhatIsLeftOut(@TempDir Path folder) throws IOException {
+        Path path = Files.writeString(folder.resolve("wide.txt"), "a\tb\tc\nhouse\t1\tHaus\n");
+        Bitext picked = Bitext.load(path, FileOptions.DEFAULT.withColumns("c,a"));
+        assertEquals(List.of("", "Haus"), picked.sources());
+        assertEquals(List.of(path + ":1: read as a header"), picked.notes());
+    }
+
+    @Test
     void readsAndWritesFilesWithOptions(@TempDir Path folder) throws IOException {
         Path path = folder.resolve("text.txt");
         Files.writeString(path, "Tür\tdoor\nHaus\thouse\n", StandardCharsets.ISO_8859_1);
