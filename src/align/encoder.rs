@@ -1,6 +1,7 @@
 //! Links from an encoder's token states.
 
 use super::attach::{WEAKEST_ATTACHMENT, sure_and_attached};
+use super::matching::best_matching;
 use super::units::Units;
 use super::{AlignOptions, Alignment, Level, Method};
 use crate::device::cpu::Grid;
@@ -148,16 +149,23 @@ impl<'m> EncoderAligner<'m> {
     }
 
     /// The result of the methods that need no training.
-    pub fn alignment(&self, pair: &Pair, sides: [Units; 2], Compared { mut links, matrix }: Compared) -> Alignment {
+    pub fn alignment(
+        &self,
+        pair: &Pair,
+        sides: [Units; 2],
+        Compared { mut links, matrix }: Compared,
+        stop: &Stop,
+    ) -> Result<Alignment> {
         let similarities = if self.keep_similarities { word_similarities(&matrix, &sides) } else { Vec::new() };
         if self.method == Method::Match && !matrix.is_empty() {
-            links = best_matching(&Grid { values: matrix, columns: sides[1].owners.len() }.shifted(self.distortion));
+            links =
+                best_matching(&Grid { values: matrix, columns: sides[1].owners.len() }.shifted(self.distortion), stop)?;
         }
         let links = word_links(links, &sides, matches!(self.method, Method::Context | Method::Softmax));
         let words = sides.map(|side| side.words);
         let links =
             if self.method == Method::Context { sure_and_attached(links, self.threshold, pair, &words) } else { links };
-        Alignment { words, links, similarities }
+        Ok(Alignment { words, links, similarities })
     }
 }
 
@@ -173,13 +181,6 @@ fn word_similarities(matrix: &[f32], [source, target]: &[Units; 2]) -> Vec<f32> 
         .flat_map(|&i| target.owners.iter().map(move |&j| i as usize * target.words.len() + j as usize));
     cells.zip(matrix).for_each(|(cell, &cosine)| best[cell] = best[cell].max(cosine));
     best.into_iter().map(|cosine| if cosine.is_nan() { 0.0 } else { cosine }).collect()
-}
-
-fn best_matching(similarity: &Grid) -> Vec<Link> {
-    let weights: Vec<f64> = similarity.values.iter().map(|&value| value.into()).collect();
-    // Finite weights always have a solution.
-    let (rows, columns) = lsap::solve(similarity.rows(), similarity.columns, &weights, true).unwrap_or_default();
-    rows.into_iter().zip(columns).map(|(i, j)| Link::new(i, j, similarity.at(i, j))).collect()
 }
 
 /// A word link scores the best of its units' links, or else their mean.

@@ -266,6 +266,10 @@ fn fit(statistics: &Statistics, corpus: &WordCorpus, evidence: &[&Evidence], see
         let sizes = [similarities.len() - itermax.len(), itermax.len() - argmax.len(), argmax.len()];
         let largest = sizes.into_iter().max().unwrap_or(0);
         for (i, j, features) in statistics.cells(corpus.pair(index), evidence[index]) {
+            // One pair can have millions of cells.
+            if j == 0 && i % 256 == 255 {
+                job.advance(0)?;
+            }
             let class = evidence[index].class(i, j);
             trainer.add(
                 &features,

@@ -4,6 +4,7 @@ mod attach;
 mod encoder;
 pub mod fast_align;
 mod learned;
+mod matching;
 mod options;
 mod pieces;
 mod project;
@@ -154,7 +155,7 @@ impl<'m> Aligner<'m> {
                         pairs,
                         total,
                         job,
-                        |pair, sides, found, _| Ok(encoder.alignment(pair, sides, found)),
+                        |pair, sides, found, stop| encoder.alignment(pair, sides, found, stop),
                         consume,
                     )?;
                     None

@@ -44,6 +44,9 @@ impl Entities {
     pub fn decoded<'a>(&self, text: &'a str) -> Cow<'a, str> {
         static REFERENCE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(&format!("(?x){PATTERN}")).expect("a valid pattern"));
+        if !text.contains('&') {
+            return text.into();
+        }
         let mut added = 0;
         REFERENCE.replace_all(text, |found: &Captures| {
             let own = self.0.get(&found[0]).filter(|_| added <= MAX_TEXT_BYTES).inspect(|own| added += own.len());

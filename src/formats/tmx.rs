@@ -32,9 +32,12 @@ impl Reader {
             }
         }
         let source = self.source_language.as_deref().or(unit.attribute("srclang")).unwrap_or_default();
-        variants.sort_by_cached_key(|Original { language, .. }| {
-            (!is_same_tag(source, language), !is_same_tag(source, language) && !is_same_language(source, language))
-        });
+        let exact = variants.iter().position(|variant| is_same_tag(source, &variant.language));
+        if let Some(place) =
+            exact.or_else(|| variants.iter().position(|variant| is_same_language(source, &variant.language)))
+        {
+            variants[..=place].rotate_right(1);
+        }
         Ok(Unit { line: unit.line, id: unit.attribute("tuid").unwrap_or_default().into(), variants })
     }
 }

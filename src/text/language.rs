@@ -79,7 +79,8 @@ pub fn identify(tag: &str) -> Option<Language> {
 }
 
 pub fn is_same_tag(a: &str, b: &str) -> bool {
-    a.replace('_', "-").eq_ignore_ascii_case(&b.replace('_', "-"))
+    let plain = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
+    a.bytes().map(plain).eq(b.bytes().map(plain))
 }
 
 /// The language and the further subtags, with old codes replaced and the script that a Chinese region implies.

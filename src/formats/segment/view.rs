@@ -104,6 +104,9 @@ impl Marked {
     fn free_bracketed_words(&mut self, other: &Self) {
         static BRACKETED: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"</?([A-Za-z][A-Za-z-]{2,})>").expect("a valid pattern"));
+        if !BRACKETED.is_match(&self.text) {
+            return;
+        }
         let closing = BRACKETED.captures_iter(&self.text).filter(|found| found[0].starts_with("</"));
         let tags = HashSet::from_iter(
             closing.chain(BRACKETED.captures_iter(&other.text)).map(|found| found[1].to_lowercase()),
@@ -128,8 +131,12 @@ impl Marked {
 
     /// `other` is the same segment in the other language.
     fn without_code(&self, other: &Self) -> Self {
+        if !CODE.is_match(&self.text) {
+            return Self { text: self.text.clone(), ..Self::default() };
+        }
         let (mut out, mut end, mut codes) = (Self::default(), 0, self.placeholders.iter());
-        static DRIVE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b[A-Z]:\\|\\\\\w").expect("a valid pattern"));
+        static DRIVE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?-u)\b[A-Z]:\\|\\\\\w").expect("a valid pattern"));
         out.has_path = DRIVE.is_match(&self.text);
         let names = std::cell::LazyCell::new(|| {
             let found = CODE.captures_iter(&other.text).filter_map(|found| found.name("joined"));
