@@ -185,7 +185,7 @@ fn a_lexicon_reads_the_same_from_muse_and_from_any_spreadsheet() {
 }
 
 #[test]
-fn any_text_comes_back_from_csv_po_and_tmx() {
+fn any_text_comes_back_from_csv_po_tmx_and_xliff() {
     let (bench, mut random) = (Workbench::new(), Random(7));
     let pieces = ["Wort", "é", "語", "😀", "\"", "'", ",", ";", " x ", "< ", " > ", " & ", "\\z", "#", "]]>"];
     for _ in 0..100 {
@@ -206,7 +206,9 @@ fn any_text_comes_back_from_csv_po_and_tmx() {
             format!("<tu><tuv lang='de'><seg>{a}</seg></tuv><tuv lang='en'><seg>{b}</seg></tuv></tu>")
         };
         let tmx = format!("<tmx>{}</tmx>", each(unit, |text| quick_xml::escape::escape(text).into()));
-        for (extension, text) in [("csv", csv), ("po", po), ("tmx", tmx)] {
+        let unit = |a: &str, b: &str| format!("<trans-unit><source>{a}</source><target>{b}</target></trans-unit>");
+        let xliff = format!("<xliff>{}</xliff>", each(unit, |text| quick_xml::escape::escape(text).into()));
+        for (extension, text) in [("csv", csv), ("po", po), ("tmx", tmx), ("xlf", xliff)] {
             assert_eq!(pairs(file(&bench, extension, &text, &Reading::default())).unwrap(), expected, "{text}");
         }
     }

@@ -132,6 +132,19 @@ fn phrase_tables_and_language_models() {
 }
 
 #[test]
+fn translation_tables() {
+    let (bench, mut random) = (Workbench::new(), Random(27));
+    for _ in 0..20 {
+        let words = Vec::from_iter((0..4).map(|number| format!("{}{number}", text(&mut random).replace(' ', ""))));
+        bench.write("pairs", String::from_iter(words.iter().map(|word| format!("{word} ||| {word}t\n"))));
+        bench.run("fast-align -i pairs -N -p table").text();
+        let reversed = String::from_iter(words.iter().rev().map(|word| format!(" {word}t")));
+        let answer = bench.pipe("fast-align -i - -N -f table", &format!("{} |||{reversed}\n", words.join(" "))).text();
+        assert!(answer.contains("||| 3-0 2-1 1-2 0-3 |||"), "{answer}");
+    }
+}
+
+#[test]
 fn every_row_gives_a_result_or_is_counted() {
     let (bench, mut random) = (Workbench::new(), Random(26));
     let cells =
