@@ -105,6 +105,10 @@ impl ItemStatuses<'_> {
         (!pointer.is_null()).then(|| unsafe { buffer(pointer, count, "statuses") }).transpose().map(Self)
     }
 
+    pub fn are_wanted(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Keeps the gravest status that an item gets.
     pub fn mark(&mut self, item: usize, status: bli_item_status) {
         self.0.iter_mut().for_each(|statuses| statuses[item] = statuses[item].max(status));

@@ -249,9 +249,8 @@ pub unsafe extern "C" fn bli_lexicon_words(
     offsets: *mut *const usize,
 ) -> bli_status {
     guard_quietly(|| unsafe {
-        let words = choice(side, &handle(lexicon, "lexicon")?.words.each_ref(), "side")?.bytes();
-        give_array(utf8.cast(), words.values());
-        give_array(offsets, words.offsets());
+        let words = choice(side, &handle(lexicon, "lexicon")?.words.each_ref(), "side")?;
+        give_texts(std::ptr::null_mut(), utf8, offsets, words);
         Ok(())
     })
 }

@@ -141,7 +141,10 @@ pub unsafe extern "C" fn bli_model_score(
         let job = job(call)?;
         let (found, cut_lines) = score(model, [&source, &target], &options::read(options)?.mine, &job)?;
         out.copy_from_slice(&found);
-        for item in (0..count).filter(|_| cut_lines > 0) {
+        if cut_lines == 0 || !statuses.are_wanted() {
+            return Ok(());
+        }
+        for item in 0..count {
             if model.cuts(source[item], 0)? || model.cuts(target[item], 1)? {
                 statuses.mark(item, BLI_ITEM_CUT);
             }

@@ -29,3 +29,8 @@ pub mod vectors;
 pub mod word2vec;
 mod xliff;
 mod xml;
+
+/// For the patterns that are written in the source.
+fn regex(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("a valid pattern")
+}

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use regex::{Captures, Regex};
 
+use crate::formats::regex;
 use crate::text::MAX_TEXT_BYTES;
 
 /// A name, or a run of numbers, since some tools write one character as its two surrogates.
@@ -35,15 +36,14 @@ impl Entities {
     /// Takes those with a plain text from a document type. None is fetched, and none can multiply another.
     pub fn declared_in(document_type: &str) -> Self {
         static DECLARATION: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"<!ENTITY\s+(\S+)\s+(?:"([^"<]*)"|'([^'<]*)')"#).expect("a valid pattern"));
+            LazyLock::new(|| regex(r#"<!ENTITY\s+(\S+)\s+(?:"([^"<]*)"|'([^'<]*)')"#));
         let declarations = DECLARATION.captures_iter(document_type).map(|found| found.extract().1);
         Self(declarations.map(|[name, text]| (format!("&{name};"), Self::default().decoded(text).into())).collect())
     }
 
     /// An ampersand that starts no known reference stays as it is, and so do entities past the limit of a text.
     pub fn decoded<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        static REFERENCE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(&format!("(?x){PATTERN}")).expect("a valid pattern"));
+        static REFERENCE: LazyLock<Regex> = LazyLock::new(|| regex(&format!("(?x){PATTERN}")));
         if !text.contains('&') {
             return text.into();
         }

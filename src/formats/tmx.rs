@@ -105,9 +105,18 @@ pub(super) fn write<'a>(
     write!(out, r#"<header creationtool="libbli" creationtoolversion="{version}" segtype="sentence" o-tmf="libbli""#)?;
     writeln!(out, " adminlang=\"en\" srclang=\"{}\" datatype=\"plaintext\"/>\n<body>", tags[0])?;
     for pair in pairs {
-        let texts = pair.texts.map(escaped);
-        let plain = Exported { id: "", languages: [""; 2], markup: texts.each_ref().map(String::as_str) };
-        write_unit(out, pair.score, &pair.original.unwrap_or(plain), &tags)?;
+        match pair.original {
+            Some(original) => write_unit(out, pair.score, &original, &tags)?,
+            None => {
+                let [source, target] = pair.texts.map(escaped);
+                write_unit(
+                    out,
+                    pair.score,
+                    &Exported { id: "", languages: [""; 2], markup: [&source, &target] },
+                    &tags,
+                )?
+            }
+        }
     }
     writeln!(out, "</body>\n</tmx>")
 }

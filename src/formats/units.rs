@@ -51,7 +51,6 @@ pub fn too_many_languages<'a>(present: impl IntoIterator<Item = &'a str>) -> Err
 }
 
 struct Picker {
-    asked: [Option<String>; 2],
     chosen: Languages,
     seen: BTreeSet<String>,
     file: TextFile,
@@ -59,16 +58,17 @@ struct Picker {
 
 impl Picker {
     fn pick(&mut self, Unit { line, id, mut variants }: Unit) -> Result<Option<SegmentPair>> {
+        let asked = &self.file.reading.languages;
         let present: Vec<&str> = variants.iter().map(|variant| &*variant.language).collect();
         for &language in present.iter().filter(|language| !language.is_empty()) {
             if self.seen.len() < MOST_LANGUAGES && !self.seen.contains(language) {
                 self.seen.insert(language.into());
             }
         }
-        let places = places(&present, self.chosen.get().unwrap_or(&self.asked));
+        let places = places(&present, self.chosen.get().unwrap_or(asked));
         let is_taken = |language: &&str| places.iter().flatten().any(|&place| is_same_tag(present[place], language));
         let is_settled = self.chosen.get().is_some() || !places.contains(&None);
-        if is_settled && self.asked.contains(&None) && !present.iter().all(is_taken) {
+        if is_settled && asked.contains(&None) && !present.iter().all(is_taken) {
             return Err(too_many_languages(self.seen.iter().map(String::as_str)));
         }
         let [Some(source), Some(target)] = places else {
@@ -78,7 +78,7 @@ impl Picker {
         (2..present.iter().filter(|language| is_taken(language)).count())
             .for_each(|_| self.file.skip_at(line, Skip::Alternative));
         let named = |place: usize| Some(present[place].to_string()).filter(|language| !language.is_empty());
-        self.chosen.get_or_init(|| [self.asked[0].clone().or(named(source)), self.asked[1].clone().or(named(target))]);
+        self.chosen.get_or_init(|| [asked[0].clone().or(named(source)), asked[1].clone().or(named(target))]);
         let originals = [source, target].map(|place| std::mem::take(&mut variants[place]));
         let is_blank = originals.iter().any(Original::is_blank);
         let pair = SegmentPair::of(id, originals);
@@ -102,8 +102,7 @@ pub fn why_untranslated(texts: [&str; 2]) -> Option<Skip> {
 }
 
 pub fn pairs(mut reader: impl UnitReader + 'static, file: &TextFile, chosen: Languages) -> SegmentPairs {
-    let mut picker =
-        Picker { asked: file.reading.languages.clone(), chosen, seen: BTreeSet::new(), file: file.clone() };
+    let mut picker = Picker { chosen, seen: BTreeSet::new(), file: file.clone() };
     let (name, mut has_given) = (file.name(), false);
     let mut next = move || {
         while let Some(unit) = reader.next_unit()? {
@@ -117,7 +116,7 @@ pub fn pairs(mut reader: impl UnitReader + 'static, file: &TextFile, chosen: Lan
             return Ok(None);
         }
         let seen = Vec::from_iter(picker.seen.iter().cloned()).join(", ");
-        Err(Error::input(match picker.asked.iter().any(Option::is_some) && !seen.is_empty() {
+        Err(Error::input(match picker.file.reading.languages.iter().any(Option::is_some) && !seen.is_empty() {
             true => format!("no translated units in the languages asked for; the file has {seen}"),
             false => "no translated units".into(),
         })

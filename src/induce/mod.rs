@@ -12,7 +12,7 @@ pub use linked::LinkedBitext;
 use retrieve::Retrieving;
 pub use vectors::VectorOptions;
 
-use crate::align::{AlignOptions, Aligner, Method, TrainedAligner};
+use crate::align::{AlignOptions, Aligner, Method};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::lexicon::{CorpusWords, Filter, Lexicon, LexiconOptions, MiningScores, Ranking};
@@ -99,8 +99,7 @@ pub struct Induced {
     pub left_out: LeftOut,
     /// The two sides of the pairs that were made by translating.
     pub generated: [Sentences; 2],
-    /// What was trained on the way.
-    pub aligner: Option<Arc<TrainedAligner>>,
+    /// If one was trained.
     pub filter: Option<Arc<Filter>>,
 }
 
@@ -209,12 +208,12 @@ fn align_and_rank<'a>(
 ) -> Result<Induced> {
     options.lexicon.check(engine)?;
     let (mut linked, mut done) = (LinkedBitext::new(&options.lexicon, job.memory()), 0);
-    let aligner = Aligner::new(engine, &options.align)?.align(pairs, total, job, |pair, alignment| {
+    Aligner::new(engine, &options.align)?.align(pairs, total, job, |pair, alignment| {
         if mined_pairs == Some(done) {
             linked.end_mined();
         }
         done += 1;
         linked.push_or_skip(&pair, alignment)
     })?;
-    Ok(Induced { aligner, ..linked.lexicon_with(corpora, &options.lexicon, engine, job)? })
+    linked.lexicon_with(corpora, &options.lexicon, engine, job)
 }

@@ -73,7 +73,7 @@ impl Bitext {
         options.check(engine)?;
         let Some(folder) = job.folder() else { return self.make(corpora, options, engine, job) };
         let model = engine.model().map_or(Ok(Key::default()), |model| model.key(job))?;
-        let text = Key::default().and(&self.words).and(self.pieces());
+        let text = self.pieces.iter().fold(Key::default().and(&self.words), |key, pieces| key.and(pieces));
         let text = corpora.into_iter().fold(text, |key, corpora| key.and(corpora));
         let key = text.and(&model).and_options(&(options, self.mined_pairs, score::WEIGHTS, FOLDING_VERSION));
         let (lexicon, filter) = folder.find_or_make("lexicon", key, || {

@@ -153,10 +153,14 @@ impl LexiconOptions {
         self.filter.as_ref().map_or(self.ranking, |filter| filter.ranking())
     }
 
+    /// A filter that was trained without word vectors must not get any.
+    fn takes_vectors(&self) -> bool {
+        self.filter.as_ref().is_none_or(|filter| filter.uses_model())
+    }
+
     /// How many words of each corpus take part in retrieval, if any do.
     pub fn retrieved_words(&self) -> Option<usize> {
-        let is_blind = self.filter.as_ref().is_some_and(|filter| !filter.uses_model());
-        let retrieves = self.ranking() == Ranking::Evidence && self.tables != Tables::Only && !is_blind;
+        let retrieves = self.ranking() == Ranking::Evidence && self.tables != Tables::Only && self.takes_vectors();
         retrieves.then(|| self.max_vocabulary.unwrap_or(DEFAULT_VOCABULARY))
     }
 

@@ -67,9 +67,7 @@ pub fn rank(
     let mut candidates = pool.watch(job, |stop| gatherer.linked(with_copies, memory, stop))?;
     mined.iter().for_each(|mined| mined.add_to(&mut candidates, vocabularies));
 
-    // A filter that was trained without word vectors must not get any.
-    let is_blind = options.filter.as_ref().is_some_and(|filter| !filter.uses_model());
-    let model = engine.model().ok().filter(|_| !is_blind);
+    let model = engine.model().ok().filter(|_| options.takes_vectors());
     let mut distrust = None;
     if ranking != Ranking::Paper || options.is_filtered() {
         let vectors = match model {

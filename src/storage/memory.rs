@@ -113,11 +113,9 @@ impl Memory {
 
     /// Grants it beyond the arrays' share, where the folder has failed and no limit was asked for.
     pub(super) fn overdraw(&self, bytes: usize) -> bool {
-        self.0
-            .as_ref()
-            .filter(|ledger| !ledger.is_strict)
-            .map(|ledger| ledger.in_arrays.fetch_add(bytes, Relaxed))
-            .is_some()
+        let Some(ledger) = self.0.as_ref().filter(|ledger| !ledger.is_strict) else { return false };
+        ledger.in_arrays.fetch_add(bytes, Relaxed);
+        true
     }
 
     pub(super) fn take_back(&self, bytes: usize) {

@@ -9,7 +9,6 @@ use bli::job::{Early, Job};
 
 use crate::console::Console;
 
-#[derive(Default)]
 pub struct EarlyFiles {
     pub aligner: Option<OutputFile>,
     pub bitext: Option<OutputFile>,

@@ -80,7 +80,8 @@ pub fn create_file(path: &Path) -> Result<OutputFile> {
 }
 
 /// Gives all files their names or none, even if the command is interrupted meanwhile.
-pub fn name_together(files: impl IntoIterator<Item = Complete>) -> Result<()> {
+pub fn name_together(files: impl Iterator<Item = Result<Complete>>) -> Result<()> {
+    let files: Vec<Complete> = files.collect::<Result<_>>()?;
     let _holds_off_the_handler = unfinished();
     output::name_together(files)
 }

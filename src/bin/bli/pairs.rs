@@ -44,7 +44,7 @@ fn write_sides<'a>(mut files: Vec<OutputFile>, found: impl Iterator<Item = Score
             writeln!(file, "{}", as_column(text)).map_err(|cause| file.failure()(cause))?;
         }
     }
-    name_together(files.into_iter().map(OutputFile::complete).collect::<Result<Vec<_>>>()?)
+    name_together(files.into_iter().map(OutputFile::complete))
 }
 
 impl PairOutputs {

@@ -209,7 +209,7 @@ impl Train {
                 }
             })
         });
-        name_together(complete.collect::<Result<Vec<_>>>()?)?;
+        name_together(complete)?;
         console
             .summarise(format_args!("{} and {}", tables[0].len(), counted(tables[1].len(), "phrase")), device.name());
         Ok(())

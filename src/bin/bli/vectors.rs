@@ -189,7 +189,7 @@ fn outputs(paths: [&OutputPath; 2]) -> Result<impl FnOnce(&[WordVectors; 2]) -> 
         let complete = files.into_iter().zip(vectors).zip(paths).map(|((file, vectors), path)| {
             file.complete_with(|out| word2vec::write(out, vectors, extension(path.path()) == "bin"))
         });
-        name_together(complete.collect::<Result<Vec<_>>>()?)
+        name_together(complete)
     })
 }
 

@@ -17,6 +17,7 @@ use super::skipped::Skip;
 use super::source::{SAMPLE_BYTES, Text, encoding_named};
 use super::units::{Unit, UnitReader};
 use crate::error::{Error, Result};
+use crate::formats::regex;
 use crate::text::MAX_TEXT_BYTES;
 
 #[derive(Default)]
@@ -67,9 +68,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(mut text: Text) -> Result<Self> {
-        static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?i)Content-Type:[^\\]{0,80}charset=(?:"\s*")?([\w-]+)"#).expect("a valid pattern")
-        });
+        static CHARSET: LazyLock<Regex> =
+            LazyLock::new(|| regex(r#"(?i)Content-Type:[^\\]{0,80}charset=(?:"\s*")?([\w-]+)"#));
         let start = text.peek(SAMPLE_BYTES)?;
         if let Some(declared) = CHARSET.captures(&start).and_then(|found| encoding_named(&found[1]).ok()) {
             text = text.declared(declared)?;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::error::{Error, Result};
+use crate::formats::regex;
 
 pub enum Token<'a> {
     /// From its `#` to the end of the line.
@@ -19,7 +20,7 @@ pub fn tokens(mut line: &str) -> Result<Vec<Token<'_>>> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let pattern =
             r#"(?s)^(?:#.*|"(?:[^"\\]|\\.)*"|msgstr\s*\[\s*\d+\s*\]|(?:msgid_plural|msgid|msgctxt|msgstr|domain)\b)"#;
-        Regex::new(pattern).expect("a valid pattern")
+        regex(pattern)
     });
     let mut tokens = Vec::new();
     line = line.trim_start();

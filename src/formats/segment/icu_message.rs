@@ -5,17 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
+use crate::formats::regex;
 
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         r"^\{\s*[\w.]+\s*,\s*(?:(?:plural|selectordinal|select)\s*,(?:\s*offset\s*:\s*\d+)?|(choice)\s*,[^#<{}]*[#<])",
     )
 });
-static SELECTOR: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*=?[\w.-]+\s*\{"));
-static LIMIT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\|\s*[\d.-]+\s*[#<]"));
+static SELECTOR: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*=?[\w.-]+\s*\{"));
+static LIMIT: LazyLock<Regex> = LazyLock::new(|| regex(r"^\|\s*[\d.-]+\s*[#<]"));
 
 const LONGEST_STEM: usize = 40;
 

@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 
 use super::{Original, Part, Role, icu_message};
 use crate::formats::references;
+use crate::formats::regex;
 use crate::text::{Placeholder, Span};
 
 /// Stands for a placeholder while the view is made. Unicode sets it aside for such use.
@@ -45,7 +46,7 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
         | \x{{fdd0}}
     "#
     );
-    Regex::new(&pattern).expect("a valid pattern")
+    regex(&pattern)
 });
 
 pub fn has_block_tag(tags: &str) -> bool {
@@ -54,7 +55,7 @@ pub fn has_block_tag(tags: &str) -> bool {
             | d[dlt] | details | div | entry | fieldset | figcaption | figure | footer | form | h[1-6r] | head | header | html
             | img | input | item | label | lb | legend | li | listitem | main | nav | ol | optgroup | option | p | para | pre
             | section | select | summary | tab | table | tbody | t[dhr] | textarea | tfoot | thead | title | ul ) [\s/>]";
-        Regex::new(pattern).expect("a valid pattern")
+        regex(pattern)
     });
     BLOCK.is_match(tags)
 }
@@ -102,8 +103,7 @@ impl Marked {
 
     /// `<path>` beside `<Pfad>` is a word and no tag: it is never closed, and the other side lacks it.
     fn free_bracketed_words(&mut self, other: &Self) {
-        static BRACKETED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"</?([A-Za-z][A-Za-z-]{2,})>").expect("a valid pattern"));
+        static BRACKETED: LazyLock<Regex> = LazyLock::new(|| regex(r"</?([A-Za-z][A-Za-z-]{2,})>"));
         if !BRACKETED.is_match(&self.text) {
             return;
         }
@@ -135,8 +135,7 @@ impl Marked {
             return Self { text: self.text.clone(), ..Self::default() };
         }
         let (mut out, mut end, mut codes) = (Self::default(), 0, self.placeholders.iter());
-        static DRIVE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?-u)\b[A-Z]:\\|\\\\\w").expect("a valid pattern"));
+        static DRIVE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?-u)\b[A-Z]:\\|\\\\\w"));
         out.has_path = DRIVE.is_match(&self.text);
         let names = std::cell::LazyCell::new(|| {
             let found = CODE.captures_iter(&other.text).filter_map(|found| found.name("joined"));

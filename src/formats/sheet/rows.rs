@@ -9,6 +9,7 @@ use regex::Regex;
 use super::needs_protection;
 use crate::error::{Error, Result};
 use crate::formats::lines::check_start;
+use crate::formats::regex;
 use crate::formats::skipped::Skip;
 use crate::formats::source::{SAMPLE_BYTES, Text};
 
@@ -17,7 +18,6 @@ const END: &str = "\n\u{e000}\n";
 /// Of a cell in quotes, between tabs.
 const MOST_CELL_LINES: usize = 100;
 
-#[derive(Default)]
 pub struct Row {
     pub line: usize,
     /// None in a malformed row that was passed over.
@@ -40,8 +40,7 @@ impl Row {
 /// The separator that most rows have outside quotes. Text has commas and semicolons of its own, so of those two it is
 /// the one that more rows have equally often.
 fn separator(sample: &str) -> Option<u8> {
-    static QUOTED_CELL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?m)(^|[,;\t]) *"(?:[^"]|"")*""#).expect("a valid pattern"));
+    static QUOTED_CELL: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?m)(^|[,;\t]) *"(?:[^"]|"")*""#));
     let unquoted = QUOTED_CELL.replace_all(sample, "${1}x");
     let agreeing_rows = |text: &str, separator: char| {
         let (mut rows_by_count, mut rows) = (BTreeMap::<usize, usize>::new(), 0);
@@ -81,9 +80,8 @@ impl Read for Recorded {
 /// The cells of a record that is `written` so. Text that goes on after a closing quote keeps its quotes, if they hide
 /// no separator or line.
 fn with_stray_quotes(cells: Vec<String>, written: &str, separator: char) -> Result<Vec<String>> {
-    static SOUND_CELLS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^(?:(?:"(?:[^"]|"")*" *|[^"\x1f][^\x1f]*)?(?:\x1f|$))*$"#).expect("a valid pattern")
-    });
+    static SOUND_CELLS: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#"^(?:(?:"(?:[^"]|"")*" *|[^"\x1f][^\x1f]*)?(?:\x1f|$))*$"#));
     let written = written.trim_matches(['\r', '\n']);
     if !written.contains('"') || SOUND_CELLS.is_match(&written.replace(separator, "\x1f")) {
         return Ok(cells);
