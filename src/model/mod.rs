@@ -11,6 +11,7 @@ mod locate;
 mod modules;
 mod profile;
 mod seq2seq;
+mod subwords;
 mod tokenizer;
 mod vectors;
 mod weights;

@@ -8,20 +8,20 @@ use std::sync::{PoisonError, RwLock};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use tokenizers::normalizers::{Lowercase, NFC, NormalizerWrapper, Sequence};
-use tokenizers::{Encoding, Model, ModelWrapper};
+use tokenizers::{DecoderWrapper, Encoding, Model, PostProcessorWrapper, PreTokenizerWrapper, TokenizerImpl};
 
+use super::subwords::Subwords;
 use crate::error::{Error, Result};
 use crate::text::{Span, Token, split_at_spaces};
 
 const SHARDS: usize = 64;
 /// A full shard starts afresh.
 const WORDS_PER_SHARD: usize = 7000;
-/// Estimates of the memory that a cached word takes, and an entry of the vocabulary. Unigram models add a trie.
+/// An estimate of the memory that a cached word takes.
 const WORD_BYTES: usize = 160;
-const ENTRY_BYTES: usize = 500;
-const UNIGRAM_ENTRY_BYTES: usize = 1250;
 const LONGEST_CACHED_WORD: usize = 64;
 
+type Pipeline = TokenizerImpl<Subwords, NormalizerWrapper, PreTokenizerWrapper, PostProcessorWrapper, DecoderWrapper>;
 type Shard = RwLock<HashMap<Box<str>, Box<[Token]>>>;
 
 /// The special tokens around a sentence.
@@ -43,7 +43,7 @@ impl Frame {
 }
 
 pub struct Tokenizer {
-    inner: tokenizers::Tokenizer,
+    inner: Pipeline,
     /// The one that `tokenizer.json` gives.
     pub frame: Frame,
     /// Special tokens that text must never become, even where it spells them.
@@ -59,7 +59,7 @@ impl Tokenizer {
     }
 
     fn read(path: &Path, vocabulary: usize, lower_case: bool) -> tokenizers::Result<Self> {
-        let mut inner = tokenizers::Tokenizer::from_file(path)?;
+        let mut inner = serde_json::from_str::<Pipeline>(&std::fs::read_to_string(path)?)?;
         inner.with_padding(None).with_truncation(None)?;
         inner.set_encode_special_tokens(true);
         let mut steps: Vec<NormalizerWrapper> = vec![NFC.into()];
@@ -104,9 +104,7 @@ impl Tokenizer {
 
     /// An estimate, without the cache.
     pub fn bytes(&self) -> usize {
-        let model = self.inner.get_model();
-        model.get_vocab_size()
-            * if matches!(model, ModelWrapper::Unigram(_)) { UNIGRAM_ENTRY_BYTES } else { ENTRY_BYTES }
+        self.inner.get_model().bytes()
     }
 
     pub fn id_of(&self, token: &str) -> Option<u32> {

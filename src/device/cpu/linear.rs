@@ -81,13 +81,42 @@ struct Epilogue<'a> {
 
 impl Sink for Epilogue<'_> {
     #[inline(always)]
-    fn put<V: Simd>(&mut self, row: usize, panel: usize, values: V) {
-        let mut values = activate(self.activation, values + V::load(&self.bias[panel]));
+    fn put<V: Simd>(&mut self, row: usize, panel: usize, mut values: V) {
         if let Some(residual) = self.residual {
             values = values + V::load(&residual.lines(row)[panel]);
         }
         // SAFETY: each panel belongs to one part.
         unsafe { self.out.lines(row, panel..panel + 1)[0] = values.line() };
+    }
+
+    #[inline(always)]
+    fn put_tile<V: Simd, const ROWS: usize, const PANELS: usize>(
+        &mut self,
+        rows: Range<usize>,
+        first_panel: usize,
+        mut tile: [[V; ROWS]; PANELS],
+    ) {
+        for (values, bias) in tile.iter_mut().zip(&self.bias[first_panel..][..PANELS]) {
+            for values in values {
+                *values = *values + V::load(bias);
+            }
+        }
+        activate(self.activation, tile.as_flattened_mut());
+        if rows.len() < ROWS {
+            return product::put_each(self, rows, first_panel, tile);
+        }
+        for place in 0..ROWS {
+            let (row, panels) = (rows.start + place, first_panel..first_panel + PANELS);
+            if let Some(residual) = self.residual {
+                for (values, line) in tile.iter_mut().zip(&residual.lines(row)[panels.clone()]) {
+                    values[place] = values[place] + V::load(line);
+                }
+            }
+            // SAFETY: each panel belongs to one part.
+            for (line, values) in unsafe { self.out.lines(row, panels) }.iter_mut().zip(&tile) {
+                *line = values[place].line();
+            }
+        }
     }
 }
 

@@ -33,6 +33,18 @@ pub fn largest<V: Simd>(lanes: V) -> f32 {
     fold::<1>(lanes.line(), |a, b| if a > b { a } else { b })[0]
 }
 
+/// Four perfect shuffles exchange rows and lanes.
+#[inline(always)]
+pub fn transposed<V: Simd>(mut rows: [V; LANES]) -> [V; LANES] {
+    for _ in 0..4 {
+        let before = rows;
+        for row in 0..LANES / 2 {
+            [rows[2 * row], rows[2 * row + 1]] = before[row].interleaved(before[row + LANES / 2]);
+        }
+    }
+    rows
+}
+
 #[inline(always)]
 pub fn abs<V: Simd>(x: V) -> V {
     x.at_least(V::splat(0.0) - x)
@@ -85,18 +97,33 @@ fn gelu<V: Simd>(x: V) -> V {
     (polynomial(t, ERFC) * (t * factor)).mul_add(exp(factor * size), x.at_least(V::splat(0.0)))
 }
 
+/// Choosing once for all values lets their steps interleave.
 #[inline(always)]
-pub fn activate<V: Simd>(activation: Activation, x: V) -> V {
+pub fn activate<V: Simd>(activation: Activation, values: &mut [V]) {
     let one = V::splat(1.0);
     match activation {
-        Activation::Identity => x,
-        Activation::Gelu => gelu(x),
+        Activation::Identity => {}
+        Activation::Gelu => {
+            for x in values {
+                *x = gelu(*x);
+            }
+        }
         Activation::GeluTanh => {
             let slope = -2.0 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2;
-            x / (one + exp(x * polynomial(x * x, [0.044_715 * slope, slope])))
+            for x in values {
+                *x = *x / (one + exp(*x * polynomial(*x * *x, [0.044_715 * slope, slope])));
+            }
         }
-        Activation::Relu => x.at_least(V::splat(0.0)),
-        Activation::Tanh => one - V::splat(2.0) / (exp(x + x) + one),
+        Activation::Relu => {
+            for x in values {
+                *x = x.at_least(V::splat(0.0));
+            }
+        }
+        Activation::Tanh => {
+            for x in values {
+                *x = one - V::splat(2.0) / (exp(*x + *x) + one);
+            }
+        }
     }
 }
 

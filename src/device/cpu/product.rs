@@ -13,6 +13,31 @@ pub const CACHED_BYTES: usize = 200 << 10;
 pub trait Sink {
     /// `values` are columns `16·panel..` of the row.
     fn put<V: Simd>(&mut self, row: usize, panel: usize, values: V);
+
+    /// Takes each of several panels' rows, of which those beyond `rows` mean nothing.
+    #[inline(always)]
+    fn put_tile<V: Simd, const ROWS: usize, const PANELS: usize>(
+        &mut self,
+        rows: Range<usize>,
+        first_panel: usize,
+        tile: [[V; ROWS]; PANELS],
+    ) {
+        put_each(self, rows, first_panel, tile);
+    }
+}
+
+#[inline(always)]
+pub fn put_each<V: Simd, const ROWS: usize, const PANELS: usize>(
+    sink: &mut (impl Sink + ?Sized),
+    rows: Range<usize>,
+    first_panel: usize,
+    tile: [[V; ROWS]; PANELS],
+) {
+    for (panel, values) in (first_panel..).zip(tile) {
+        for (row, values) in rows.clone().zip(values) {
+            sink.put(row, panel, values);
+        }
+    }
 }
 
 impl Sink for Matrix {
@@ -43,17 +68,6 @@ impl Panels {
         panel.iter_mut().zip(values).for_each(|(line, &value)| line.0[column % LANES] = value);
     }
 
-    #[inline(always)]
-    pub fn set_row(&mut self, row: usize, values: &[f32]) {
-        let (whole, rest) = values.as_chunks();
-        for (panel, values) in whole.iter().enumerate() {
-            self.lines[panel * self.depth + row].0 = *values;
-        }
-        if !rest.is_empty() {
-            self.lines[whole.len() * self.depth + row].0[..rest.len()].copy_from_slice(rest);
-        }
-    }
-
     pub fn panels_in_cache(&self) -> usize {
         (CACHED_BYTES / (self.depth * size_of::<Line>())).max(1)
     }
@@ -82,9 +96,7 @@ fn multiply_tiles<V: Simd, const ROWS: usize>(left: View, right: &Panels, panels
                     *sum = V::splat(value).mul_add(columns, *sum);
                 }
             }
-            for (row, sum) in (first..left.rows).zip(sums) {
-                sink.put(row, panel, sum);
-            }
+            sink.put_tile(first..left.rows, panel, [sums]);
         }
     }
 }

@@ -91,9 +91,12 @@ impl QuantizedRows {
 #[inline(always)]
 pub fn quantize_row<V: Simd>(values: &[Line], tile: &mut [RowBlock], row: usize) -> f32 {
     let mut loss = V::splat(0.0);
+    // A loop of its own, in which the blocks' long chains of steps overlap.
+    for (values, block) in values.chunks(BLOCK_LINES).zip(&mut *tile) {
+        block.scales[row] = block_scale::<V>(values);
+    }
     for (values, block) in values.chunks(BLOCK_LINES).zip(tile) {
-        let scale = block_scale::<V>(values);
-        block.scales[row] = scale;
+        let scale = block.scales[row];
         // Codes after a short last block keep what they held: the weights there are zero.
         for (line, out) in values.iter().zip(block.codes[row].as_chunks_mut().0) {
             *out = rounded(line, scale, &mut loss).map(|code| code.wrapping_add(V::CODE_OFFSET));
@@ -162,38 +165,49 @@ impl QuantizedPanels {
 #[inline(always)]
 pub fn multiply<V: Simd>(left: &QuantizedRows, right: &QuantizedPanels, panels: Range<usize>, sink: &mut impl Sink) {
     let paired = panels.start..panels.start + if V::WIDE { panels.len() / 2 * 2 } else { 0 };
-    for (first, tile) in (0..left.rows).step_by(ROWS).zip(left.blocks.chunks_exact(left.blocks_per_row)) {
+    let next_part = panels.len() * right.blocks_per_panel * size_of::<WeightBlock>();
+    for (number, tile) in left.blocks.chunks_exact(left.blocks_per_row).take(left.rows.div_ceil(ROWS)).enumerate() {
+        let rows = number * ROWS..left.rows.min((number + 1) * ROWS);
+        // Each tile of rows fetches one line of every block of the weights that follow these.
+        let ahead = if number < size_of::<WeightBlock>() / size_of::<Line>() { next_part + number * size_of::<Line>() } else { 0 };
         for panel in paired.clone().step_by(2) {
-            multiply_tile::<V, 2>(tile, first..left.rows, right, panel, sink);
+            multiply_tile::<V, 2>(tile, rows.clone(), right, panel, ahead, sink);
         }
         for panel in paired.end..panels.end {
-            multiply_tile::<V, 1>(tile, first..left.rows, right, panel, sink);
+            multiply_tile::<V, 1>(tile, rows.clone(), right, panel, ahead, sink);
         }
     }
 }
 
+/// What lies `ahead` bytes after each block of weights is fetched meanwhile.
 #[inline(always)]
 fn multiply_tile<V: Simd, const PANELS: usize>(
     tile: &[RowBlock],
     rows: Range<usize>,
     right: &QuantizedPanels,
     first_panel: usize,
+    ahead: usize,
     sink: &mut impl Sink,
 ) {
     let weights: [_; PANELS] = from_fn(|place| &right.blocks[(first_panel + place) * tile.len()..][..tile.len()]);
     let mut sums = [[V::splat(0.0); ROWS]; PANELS];
     for (block, left) in tile.iter().enumerate() {
-        let products = V::panel_products::<PANELS>(left, from_fn(|place| &weights[place][block]));
+        let weights: [_; PANELS] = from_fn(|place| &weights[place][block]);
+        for weights in weights {
+            V::prefetch(std::ptr::from_ref(weights).wrapping_byte_add(ahead));
+        }
+        let products = V::panel_products::<PANELS>(left, weights);
         for place in 0..PANELS {
             for row in 0..ROWS {
                 sums[place][row] = products[place][row].mul_add(V::splat(left.scales[row]), sums[place][row]);
             }
         }
     }
-    for (panel, sums) in (first_panel..).zip(sums) {
-        let scales = V::load(&right.scales[panel]);
-        for (row, sum) in rows.clone().zip(sums) {
-            sink.put(row, panel, sum * scales);
+    for (place, sums) in sums.iter_mut().enumerate() {
+        let scales = V::load(&right.scales[first_panel + place]);
+        for sum in sums {
+            *sum = *sum * scales;
         }
     }
+    sink.put_tile(rows, first_panel, sums);
 }

@@ -70,6 +70,14 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn interleaved(self, other: Self) -> [Self; 2] {
+        let (low, high) = (binary!(_mm256_unpacklo_ps, self, other), binary!(_mm256_unpackhi_ps, self, other));
+        let first = binary!(_mm256_permute2f128_ps::<0x20>, low, high).0;
+        let second = binary!(_mm256_permute2f128_ps::<0x31>, low, high).0;
+        [Self([first[0], second[0]]), Self([first[1], second[1]])]
+    }
+
+    #[inline(always)]
     fn codes(self) -> [u8; LANES] {
         unsafe {
             let words = _mm256_packs_epi32(_mm256_cvtps_epi32(self.0[0]), _mm256_cvtps_epi32(self.0[1]));

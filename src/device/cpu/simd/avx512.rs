@@ -67,6 +67,19 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn interleaved(self, other: Self) -> [Self; 2] {
+        // Places from 16 on are those of `other`.
+        const PLACES: [[u32; LANES]; 2] = [
+            [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23],
+            [8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31],
+        ];
+        let [first, second]: [__m512i; 2] = cast(PLACES);
+        unsafe {
+            [Self(_mm512_permutex2var_ps(self.0, first, other.0)), Self(_mm512_permutex2var_ps(self.0, second, other.0))]
+        }
+    }
+
+    #[inline(always)]
     fn codes(self) -> [u8; LANES] {
         unsafe { cast(_mm512_cvtsepi32_epi8(_mm512_cvtps_epi32(self.0))) }
     }

@@ -47,6 +47,19 @@ pub trait Simd: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     fn reaches(self, other: Self) -> u16;
     /// Rounds lanes within ±127 to the nearest integers, as two's complement bytes.
     fn codes(self) -> [u8; LANES];
+    /// The first lane of each, then the second of each, and so on.
+    fn interleaved(self, other: Self) -> [Self; 2];
+
+    /// Starts to bring a line into the second-level cache. Any address will do.
+    #[inline(always)]
+    fn prefetch<T>(_at: *const T) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch reads nothing, and cannot fault.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_at.cast())
+        };
+    }
+
     /// The exact integer products of each row's block with sixteen columns' block.
     fn block_products(rows: &RowBlock, weights: &WeightBlock) -> [Self; ROWS];
 

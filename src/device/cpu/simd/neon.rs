@@ -83,6 +83,12 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn interleaved(self, other: Self) -> [Self; 2] {
+        let (low, high) = (binary!(vzip1q_f32, self, other).0, binary!(vzip2q_f32, self, other).0);
+        [Self([low[0], high[0], low[1], high[1]]), Self([low[2], high[2], low[3], high[3]])]
+    }
+
+    #[inline(always)]
     fn codes(self) -> [u8; LANES] {
         unsafe {
             let [a, b, c, d] = each!(|i| vqmovn_s32(vcvtnq_s32_f32(self.0[i])));

@@ -64,6 +64,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn interleaved(self, other: Self) -> [Self; 2] {
+        [0, LANES / 2].map(|first| Self(from_fn(|lane| [self, other][lane % 2].0[first + lane / 2])))
+    }
+
+    #[inline(always)]
     fn codes(self) -> [u8; LANES] {
         self.0.map(|value| value.round_ties_even() as i8 as u8)
     }
