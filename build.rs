@@ -12,6 +12,9 @@ const PATHS: [(u32, &[&str]); 3] = [
     (90, &["arch=compute_90a,code=sm_90a"]),
 ];
 
+/// The first with Hopper's instructions.
+const OLDEST_CUDA: u32 = 12;
+
 /// What a build without nvcc hands to the driver: a valid module that holds no kernel.
 const EMPTY_MODULE: &str = ".version 7.0\n.target sm_75\n.address_size 64\n\0";
 
@@ -25,8 +28,10 @@ fn main() {
 
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let image = |path: u32| out.join(format!("sm{path}.image"));
-    let Some(nvcc) = find_nvcc() else {
-        println!("cargo::warning=nvcc was not found, so this build runs on the CPU only; set NVCC to add CUDA");
+    let Some((nvcc, version)) = find_nvcc() else {
+        println!(
+            "cargo::warning=no nvcc of CUDA {OLDEST_CUDA} or later was found, so this build runs on the CPU only; set NVCC to add CUDA"
+        );
         for (path, _) in PATHS {
             fs::write(image(path), EMPTY_MODULE).expect("OUT_DIR is writable");
         }
@@ -34,6 +39,7 @@ fn main() {
     };
     println!("cargo::rerun-if-changed=kernels");
     println!("cargo::rustc-cfg=has_kernels");
+    println!("cargo::rustc-env=BLI_CUDA_VERSION={}.{}", version[0], version[1]);
     std::thread::scope(|scope| {
         for (path, targets) in PATHS {
             let (nvcc, image) = (&nvcc, image(path));
@@ -42,15 +48,25 @@ fn main() {
     });
 }
 
-/// An empty `NVCC` asks for a build without kernels.
-fn find_nvcc() -> Option<PathBuf> {
+/// With its version. An empty `NVCC` asks for a build without kernels.
+fn find_nvcc() -> Option<(PathBuf, [u32; 2])> {
+    let if_new_enough =
+        |nvcc: PathBuf| version(&nvcc).filter(|found| found[0] >= OLDEST_CUDA).map(|found| (nvcc, found));
     if let Some(named) = env::var_os("NVCC") {
-        return (!named.is_empty()).then(|| named.into());
+        let refuse = || panic!("NVCC is {}, which is no nvcc of CUDA {OLDEST_CUDA} or later", named.display());
+        return (!named.is_empty()).then(|| if_new_enough(named.clone().into()).unwrap_or_else(refuse));
     }
     let search_path = env::var_os("PATH").unwrap_or_default();
     let toolkit = env::var_os("CUDA_HOME").map(|home| Path::new(&home).join("bin"));
     let program = format!("nvcc{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&search_path).chain(toolkit).map(|folder| folder.join(&program)).find(|file| file.is_file())
+    env::split_paths(&search_path).chain(toolkit).map(|folder| folder.join(&program)).find_map(if_new_enough)
+}
+
+/// From a line such as "Cuda compilation tools, release 12.4, V12.4.131".
+fn version(nvcc: &Path) -> Option<[u32; 2]> {
+    let output = String::from_utf8(Command::new(nvcc).arg("--version").output().ok()?.stdout).ok()?;
+    let mut numbers = output.split_once("release ")?.1.split(['.', ',']);
+    Some([numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?])
 }
 
 fn compile(nvcc: &Path, path: u32, targets: &[&str], image: &Path) {
@@ -62,7 +78,10 @@ fn compile(nvcc: &Path, path: u32, targets: &[&str], image: &Path) {
         .output()
         .unwrap_or_else(|cause| panic!("cannot run {}: {cause}", nvcc.display()));
     let messages = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "nvcc failed on the sm{path} kernels:\n{messages}");
+    assert!(
+        output.status.success(),
+        "nvcc failed on the sm{path} kernels (an empty NVCC builds without them):\n{messages}"
+    );
     for line in messages.lines() {
         println!("cargo::warning={line}");
     }

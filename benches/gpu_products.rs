@@ -1,11 +1,12 @@
-//! Times `linear` on the card at the four shapes of LaBSE's layers, bare and with each one's own epilogue.
-//! benches/gpu.py runs it beside cuBLAS. The optional arguments are rows, launches per round, and rounds.
+//! Times `linear` on the GPU at the four shapes of LaBSE's layers, bare and with each one's own epilogue.
+//! benches/gpu.py runs it beside cuBLAS. The optional arguments are rows, launches per round, rounds, and `fp8`.
 
 use std::time::Instant;
 
 use bli::Result;
-use bli::device::cuda::{Cuda, Matrix};
-use bli::device::{Activation, Backend, Tensor};
+use bli::device::cuda::{Cuda, Matrix, Settings};
+use bli::device::{Activation, Backend, Readers, Tensor};
+use bli::job::Pool;
 
 /// Inputs, outputs, activation, and whether a residual is added.
 const LAYERS: [(usize, usize, Activation, bool); 4] = [
@@ -25,22 +26,26 @@ fn random(count: usize, spread: f32) -> Vec<f32> {
 }
 
 fn main() -> Result<()> {
-    if Cuda::first_usable().is_none() {
-        eprintln!("skipped: there is no card, or this build has no CUDA kernels");
+    if Cuda::count()? == 0 {
+        eprintln!("skipped: there is no GPU, or this build has no CUDA kernels");
         return Ok(());
     }
     let mut numbers = std::env::args().filter_map(|argument| argument.parse().ok());
     let [rows, launches, rounds] = [32_768, 50, 7].map(|usual: usize| numbers.next().unwrap_or(usual).max(1));
-    let cuda = Cuda::open(0)?;
+    let settings =
+        Settings { fp8: std::env::args().any(|argument| argument == "fp8"), ..Settings::from_environment()? };
+    let cuda = Cuda::open(0, settings, Pool::new(0)?.into())?;
     let (lane, [input, residual, out, marker]) = (&mut cuda.lane()?, &mut <[Matrix; 4]>::default());
+    cuda.set_readers(input, Readers::OnlyLinear);
     cuda.write(lane, &[0.0; 8], 8, marker)?;
     println!("inputs\toutputs\tbare seconds\tfused seconds");
     for (inputs, outputs, activation, adds) in LAYERS {
         let weights = Tensor::from_values(&random(outputs * inputs, 0.05), inputs);
-        let linear = cuda.load_linear(&[weights], &random(outputs, 1.0))?;
+        let linear = cuda.load_inner_linear(&[weights], &random(outputs, 1.0))?;
         cuda.write(lane, &random(rows * inputs, 1.0), inputs, input)?;
         cuda.write(lane, &random(rows * outputs, 1.0), outputs, residual)?;
         let mut median = |activation, residual| -> Result<f64> {
+            cuda.set_readers(out, if activation == Activation::Gelu { Readers::OnlyLinear } else { Readers::Any });
             let mut round = |_| {
                 let start = Instant::now();
                 (0..launches).try_for_each(|_| cuda.linear(lane, input, &linear, activation, residual, out))?;

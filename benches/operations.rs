@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use bli::device::Vectors;
 use bli::device::cpu::{Arithmetic, Cpu, Isa};
 use bli::device::{Activation, Backend, Batch, LinkRule, PairRows, Queries, Tensor};
+use bli::device::{Rows, Vectors};
 use bli::job::Stop;
 use bli::job::{Job, Pool};
 use bli::mine::SentenceVectors;
@@ -99,11 +99,11 @@ fn neighbours(criterion: &mut Criterion) {
     const ROWS: usize = 4096;
     let (cpu, pool) = device(Arithmetic::F32);
     let unit_rows = |seed| SentenceVectors::from_rows(&noise(ROWS * WIDTH, seed), WIDTH, &pool, &Default::default());
-    let sides = [4, 5].map(|seed| unit_rows(seed).unwrap().block(0..ROWS).unwrap().into_owned());
+    let sides = [4, 5].map(|seed| unit_rows(seed).unwrap().block(0..ROWS, &pool).unwrap().into_owned());
     // The search drives the pool from outside.
     time(criterion, &Pool::new(1).unwrap(), "neighbours", ROWS * ROWS * WIDTH, || {
         let [source, target] = sides.each_ref().map(|values| Vectors { values, width: WIDTH });
-        cpu.neighbours(source, target, 4, &Job::default()).unwrap()
+        cpu.neighbours([&source, &target], 4, &Job::default()).unwrap()
     });
 }
 

@@ -11,7 +11,7 @@ struct QueryTile {
     uint32_t out_row;
 };
 
-template <int HEAD> struct Attention : Kernel {
+template <int HEAD, class Out = Half> struct Attention : Kernel {
     static_assert(HEAD == 32 || HEAD == 64);
     static constexpr int RESIDENT_BLOCKS = HEAD == 32 ? 4 : 3;
     static constexpr int KEY_TILES = 4;
@@ -22,7 +22,7 @@ template <int HEAD> struct Attention : Kernel {
 
     Table<QueryTile> tiles;
     const Half *queries, *keys, *values;
-    Half *out;
+    Out *out;
     uint32_t pitch, heads;
 
     DEVICE void run() const {
@@ -67,7 +67,7 @@ template <int HEAD> struct Attention : Kernel {
             float scale = 1 / sum_over_lanes<4>(mass[half]);
             uint32_t row = 8 * half + quad_index();
             if (row >= tile.queries.count) continue;
-            Half *to = out + (uint64_t(tile.out_row + row) * heads + head) * HEAD + 2 * lane_in_quad() * VALUE_TILES;
+            Out *to = out + (uint64_t(tile.out_row + row) * heads + head) * HEAD + 2 * lane_in_quad() * VALUE_TILES;
 #pragma unroll
             for (int first = 0; first < 2 * VALUE_TILES; first += 8) {
                 Eight result;
@@ -135,3 +135,8 @@ template <int HEAD> struct Attention : Kernel {
 
 EXPORT_KERNEL(attention_32, Attention<32>)
 EXPORT_KERNEL(attention_64, Attention<64>)
+#if KERNEL_PATH >= 90
+template <int HEAD> using AttentionToFp8 = Attention<HEAD, Fp8>;
+EXPORT_KERNEL(attention_32_fp8, AttentionToFp8<32>)
+EXPORT_KERNEL(attention_64_fp8, AttentionToFp8<64>)
+#endif

@@ -58,6 +58,12 @@ template <int LANES> DEVICE float sum_over_lanes(float value) {
     return value;
 }
 
+DEVICE float largest_in_warp(float value) {
+#pragma unroll
+    for (int mask = 1; mask < WARP; mask *= 2) value = fmaxf(value, shuffle_xor(value, mask));
+    return value;
+}
+
 // The values of one 16-byte access to a row of halves.
 struct Eight {
     float at[8];
@@ -85,6 +91,35 @@ DEVICE void store_eight(Half *to, Eight values) {
 #pragma unroll
     for (int i = 0; i < 4; i++) words.at[i] = pack_halves(values.at[2 * i], values.at[2 * i + 1]);
     store(reinterpret_cast<Words<4> *>(to), words);
+}
+
+// The bits of an e4m3. Rows of them start on 16 bytes too.
+enum class Fp8 : uint8_t {};
+// Activations in e4m3 count in this unit, as in src/device/cuda/fp8.rs. A fixed one keeps a row apart from its batch.
+constexpr float FP8_UNIT = 0.25f;
+
+#if KERNEL_PATH >= 90
+DEVICE void store_eight(Fp8 *to, Eight values) {
+    uint32_t pairs[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++) pairs[i] = pack_fp8(values.at[2 * i] / FP8_UNIT, values.at[2 * i + 1] / FP8_UNIT);
+    store(reinterpret_cast<Words<2> *>(to), Words<2>{{low_halves(pairs[0], pairs[1]), low_halves(pairs[2], pairs[3])}});
+}
+#endif
+
+// A row that is written in f16 and, if FP8, for the next product in e4m3 too.
+template <bool FP8> struct RowOut {
+    Half *halves;
+    Fp8 *bytes;
+
+    DEVICE RowOut operator+(uint64_t offset) const { return {halves + offset, FP8 ? bytes + offset : nullptr}; }
+};
+
+template <bool FP8> DEVICE void store_eight(RowOut<FP8> to, Eight values) {
+    store_eight(to.halves, values);
+#if KERNEL_PATH >= 90
+    if (FP8) store_eight(to.bytes, values);
+#endif
 }
 
 template <int N> DEVICE Words<N> load_or_zeros(const Half *read_only, bool present) {

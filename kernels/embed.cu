@@ -6,11 +6,11 @@ struct Token {
     uint32_t id, position;
 };
 
-struct Embed : Kernel {
+template <bool FP8> struct Embed : Kernel {
     Table<Token> tokens;
     const Half *words, *positions;
     Norm norm;
-    Half *out;
+    RowOut<FP8> out;
 
     DEVICE void run() const {
         uint32_t index = warp_in_grid();
@@ -27,4 +27,7 @@ struct Embed : Kernel {
     }
 };
 
-EXPORT_KERNEL(embed, Embed)
+EXPORT_KERNEL(embed, Embed<false>)
+#if KERNEL_PATH >= 90
+EXPORT_KERNEL(embed_fp8, Embed<true>)
+#endif

@@ -2,16 +2,19 @@
 
 #include "row.cuh"
 
-struct LayerNorm : Kernel {
-    Half *values;
+template <bool FP8> struct LayerNorm : Kernel {
+    RowOut<FP8> values;
     uint64_t rows;
     Norm norm;
 
     DEVICE void run() const {
         if (warp_in_grid() >= rows) return;
-        Half *row = values + uint64_t(warp_in_grid()) * norm.width;
-        write_layer_norm(norm, [=](uint32_t column) { return load_eight(row + column); }, row);
+        RowOut<FP8> row = values + uint64_t(warp_in_grid()) * norm.width;
+        write_layer_norm(norm, [=](uint32_t column) { return load_eight(row.halves + column); }, row);
     }
 };
 
-EXPORT_KERNEL(layer_norm, LayerNorm)
+EXPORT_KERNEL(layer_norm, LayerNorm<false>)
+#if KERNEL_PATH >= 90
+EXPORT_KERNEL(layer_norm_fp8, LayerNorm<true>)
+#endif

@@ -25,7 +25,13 @@ DEVICE float gelu(float x) {
 // (1 + tanh x)/2.
 DEVICE float shifted_tanh(float x) { return fast_reciprocal(1 + fast_exp2(-2 * LOG2_E * x)); }
 
-template <Activation ACTIVATION> DEVICE float activate(float x) {
+template <Activation ACTIVATION, class Out> DEVICE float activate(float x) {
+#if KERNEL_PATH >= 90
+    // This is off by far less than rounding to e4m3 loses.
+    if (sizeof(Out) == 1 && (ACTIVATION == Activation::Gelu || ACTIVATION == Activation::GeluTanh)) {
+        return fmaf(0.5f * x, fast_tanh(x * fmaf(0.0356774081f * x, x, 0.797884561f)), 0.5f * x);
+    }
+#endif
     if (ACTIVATION == Activation::Gelu) return gelu(x);
     if (ACTIVATION == Activation::GeluTanh) return x * shifted_tanh(0.797884561f * x * fmaf(0.044715f * x, x, 1));
     if (ACTIVATION == Activation::Relu) return relu(x);
@@ -33,21 +39,25 @@ template <Activation ACTIVATION> DEVICE float activate(float x) {
     return x;
 }
 
-template <class Product> struct LinearEpilogue {
+template <class Product, class Input = OfHalves, class Out = Half> struct LinearEpilogue {
+    using Element = Input;
     static constexpr int SCRATCH_BYTES = 0;
     static constexpr int M = Product::M, N = Product::N;
     static_assert(N % 4 == 0);
-    // How many of a lane's rows of residuals fit in the registers beside the sums.
+    // How many of a lane's rows of residuals, and of their groups of 32 columns, fit in the registers beside the sums.
     static constexpr int ROWS_AT_ONCE = M * N * 4 > 128 ? 1 : 2 * M;
+    static constexpr int GROUPS_AT_ONCE = ROWS_AT_ONCE == 1 && Element::IS_SCALED ? N / 8 : N / 4;
     using Sums = float[M][N][4];
 
     struct Parameters {
         const float *bias;
-        // Null if there is none.
+        // Null if there is none. An output in e4m3 has none.
         const Half *residual;
-        Half *out;
+        Out *out;
         uint32_t rows, columns;
         Activation activation;
+        // Of the sums, for operands in e4m3.
+        float scale;
     };
 
     const Parameters &layer;
@@ -68,8 +78,11 @@ template <class Product> struct LinearEpilogue {
         }
 #pragma unroll
         for (int r = 0; r < 2 * M; r += ROWS_AT_ONCE) {
-            if (layer.residual) add_residual(sums, r, row, column);
-            write(sums, r, row, column);
+#pragma unroll
+            for (int group = 0; group < N / 4; group += GROUPS_AT_ONCE) {
+                if (sizeof(Out) == 2 && layer.residual) add_residual(sums, r, group, row, column);
+                write(sums, r, group, row, column);
+            }
         }
     }
 
@@ -88,7 +101,10 @@ template <class Product> struct LinearEpilogue {
         for (int group = 0; group < N / 4; group++) {
             Eight bias = load_eight(layer.bias + clamped(column + 32 * group));
 #pragma unroll
-            for (int i = 0; i < 2 * M * 8; i++) output(sums, i / 8, group, i % 8) += bias.at[i % 8];
+            for (int i = 0; i < 2 * M * 8; i++) {
+                float &sum = output(sums, i / 8, group, i % 8);
+                sum = Element::IS_SCALED ? fmaf(sum, layer.scale, bias.at[i % 8]) : sum + bias.at[i % 8];
+            }
         }
     }
 
@@ -96,16 +112,16 @@ template <class Product> struct LinearEpilogue {
 #pragma unroll
         for (int i = 0; i < M * N * 4; i++) {
             float &sum = sums[i / (4 * N)][i / 4 % N][i % 4];
-            sum = activate<ACTIVATION>(sum);
+            sum = activate<ACTIVATION, Out>(sum);
         }
     }
 
-    DEVICE void add_residual(Sums &sums, int first_r, uint32_t first_row, uint32_t column) {
+    DEVICE void add_residual(Sums &sums, int first_r, int first_group, uint32_t first_row, uint32_t column) {
 #pragma unroll
         for (int r = first_r; r < first_r + ROWS_AT_ONCE; r++) {
             const Half *row = layer.residual + uint64_t(smaller(row_at(first_row, r), layer.rows - 1)) * layer.columns;
 #pragma unroll
-            for (int group = 0; group < N / 4; group++) {
+            for (int group = first_group; group < first_group + GROUPS_AT_ONCE; group++) {
                 Eight residual = unpack(load_read_only<4>(row + clamped(column + 32 * group)));
 #pragma unroll
                 for (int i = 0; i < 8; i++) output(sums, r, group, i) += residual.at[i];
@@ -113,13 +129,13 @@ template <class Product> struct LinearEpilogue {
         }
     }
 
-    DEVICE void write(Sums &sums, int first_r, uint32_t first_row, uint32_t column) {
+    DEVICE void write(Sums &sums, int first_r, int first_group, uint32_t first_row, uint32_t column) {
 #pragma unroll
         for (int r = first_r; r < first_r + ROWS_AT_ONCE; r++) {
             uint32_t row = row_at(first_row, r), end = row < layer.rows ? layer.columns : 0;
-            Half *to = layer.out + uint64_t(row) * layer.columns + column;
+            Out *to = layer.out + uint64_t(row) * layer.columns + column;
 #pragma unroll
-            for (int group = 0; group < N / 4; group++) {
+            for (int group = first_group; group < first_group + GROUPS_AT_ONCE; group++) {
                 Eight values;
 #pragma unroll
                 for (int i = 0; i < 8; i++) values.at[i] = output(sums, r, group, i);
@@ -134,3 +150,13 @@ using LinearSmall = ProductKernel<SmallTiles, LinearEpilogue<SmallTiles>>;
 
 EXPORT_KERNEL(linear_large, LinearLarge)
 EXPORT_KERNEL(linear_small, LinearSmall)
+
+#if KERNEL_PATH >= 90
+template <class Product> using FromFp8 = ProductKernel<Product, LinearEpilogue<Product, OfFp8>>;
+template <class Product> using WithinFp8 = ProductKernel<Product, LinearEpilogue<Product, OfFp8, Fp8>>;
+
+EXPORT_KERNEL(linear_large_from_fp8, FromFp8<LargeTiles>)
+EXPORT_KERNEL(linear_small_from_fp8, FromFp8<SmallTiles>)
+EXPORT_KERNEL(linear_large_fp8, WithinFp8<LargeTiles>)
+EXPORT_KERNEL(linear_small_fp8, WithinFp8<SmallTiles>)
+#endif

@@ -9,6 +9,7 @@
 #include "links.cu"
 #include "margins.cu"
 #include "neighbours.cu"
+#include "neighbours_int8.cu"
 #include "normalize.cu"
 #include "pool.cu"
 #include "similarities.cu"

@@ -1,7 +1,8 @@
-// The matrix product a·bᵀ that `linear` and the neighbour search share, for row-major halves with f32 sums.
+// The matrix product a·bᵀ that `linear` and the neighbour search share, for row-major operands.
 //
 // The grid is persistent: each block takes every block_count()-th tile. The sums never leave the registers. Each warp
 // hands its part to an epilogue, a class with
+//     using Element                          one of the types below
 //     static constexpr int SCRATCH_BYTES     shared memory that each warp gets to itself
 //     Epilogue(parameters, scratch address)
 //     take(sums, row, column)                once per tile, with the corner of the warp's part
@@ -12,6 +13,55 @@
 #pragma once
 
 #include "common.cuh"
+
+// What the operands hold. Rows of bytes are described and moved as half as many halves, and their fragments lie in the
+// same bytes of the same registers, so that only the multiplying instruction differs.
+struct OfHalves {
+    static constexpr bool IS_SCALED = false;
+    using Sum = float;
+    static constexpr Sum START = 0;
+
+#if KERNEL_PATH >= 90
+    template <int N> static DEVICE void multiply(Sum (&sums)[N][4], uint64_t a, uint64_t b) { wgmma_f16(sums, a, b); }
+#else
+    static DEVICE void multiply(Sum (&sums)[4], Words<4> a, uint32_t b0, uint32_t b1) { mma(sums, a, b0, b1); }
+#endif
+};
+
+struct OfInt8 {
+    // From the bits of this float on, a sum within ±2²² reads as the float plus the sum, and needs no conversion.
+    static constexpr float OFFSET = 12582912.0f;
+    using Sum = uint32_t;
+    static constexpr Sum START = 0x4b400000;
+
+#if KERNEL_PATH >= 90
+    template <int N> static DEVICE void multiply(Sum (&sums)[N][4], uint64_t a, uint64_t b) { wgmma_int8(sums, a, b); }
+#elif KERNEL_PATH >= 80
+    static DEVICE void multiply(Sum (&sums)[4], Words<4> a, uint32_t b0, uint32_t b1) {
+        mma_int8_16x8x32(sums, a, b0, b1);
+    }
+#else
+    static DEVICE void multiply(Sum (&sums)[4], Words<4> a, uint32_t b0, uint32_t b1) {
+#pragma unroll
+        for (int i = 0; i < 4; i++) mma_int8_8x8x16(sums[i % 2 * 2], sums[i % 2 * 2 + 1], a.at[i], i < 2 ? b0 : b1);
+    }
+#endif
+};
+
+#if KERNEL_PATH >= 90
+struct OfFp8 {
+    static constexpr bool IS_SCALED = true;
+    using Sum = float;
+    static constexpr Sum START = 0;
+
+    template <int N> static DEVICE void multiply(Sum (&sums)[N][4], uint64_t a, uint64_t b) { wgmma_fp8(sums, a, b); }
+};
+#endif
+
+template <class Element, int M, int N> DEVICE void start_sums(typename Element::Sum (&sums)[M][N][4]) {
+#pragma unroll
+    for (int i = 0; i < M * N * 4; i++) sums[i / (4 * N)][i / 4 % N][i % 4] = Element::START;
+}
 
 struct Operand {
     const Half *values;

@@ -1,5 +1,5 @@
 // The product on mma.sync. Four warps own a quarter of a tile each. Operands pass through a ring of stages in shared
-// memory, 32 values deep, and the fragments of one half of a stage load while the other half is multiplied.
+// memory, 64 bytes deep, and the fragments of one half of a stage load while the other half is multiplied.
 
 #pragma once
 
@@ -90,16 +90,19 @@ template <int TILE_ROWS, int TILE_COLUMNS, int STAGES> struct WarpProduct {
             for (int n = 0; n < N / 2; n++) b[n] = load_matrices(b_at + 16 * n * ROW_BYTES);
         }
 
-        DEVICE void multiply(float (&sums)[M][N][4]) const {
+        template <class Element> DEVICE void multiply(typename Element::Sum (&sums)[M][N][4]) const {
 #pragma unroll
             for (int m = 0; m < M; m++) {
 #pragma unroll
-                for (int n = 0; n < N; n++) mma(sums[m][n], a[m], b[n / 2].at[n % 2 * 2], b[n / 2].at[n % 2 * 2 + 1]);
+                for (int n = 0; n < N; n++) {
+                    Element::multiply(sums[m][n], a[m], b[n / 2].at[n % 2 * 2], b[n / 2].at[n % 2 * 2 + 1]);
+                }
             }
         }
     };
 
-    static DEVICE void sum_tile(const Operands &operands, Corner corner, float (&sums)[M][N][4]) {
+    template <class Element>
+    static DEVICE void sum_tile(const Operands &operands, Corner corner, typename Element::Sum (&sums)[M][N][4]) {
         uint32_t ring = shared_base(), stage = ring, steps = divide_up(operands.depth, DEPTH);
         Copier copier(operands, corner);
         Fragments first, second;
@@ -113,25 +116,27 @@ template <int TILE_ROWS, int TILE_COLUMNS, int STAGES> struct WarpProduct {
         for (uint32_t step = 0; step < steps; step++) {
             uint32_t next = stage + STAGE_BYTES == ring + OWN_BYTES ? ring : stage + STAGE_BYTES;
             second.load(stage, 1);
-            first.multiply(sums);
+            first.template multiply<Element>(sums);
             copier.template land<STAGES - 2>(next);
             // Past this, `next` is complete and no warp reads `stage` any more.
             sync_block();
             if (step + 1 < steps) first.load(next, 0);
             copier.start(stage, step + STAGES < steps);
-            second.multiply(sums);
+            second.template multiply<Element>(sums);
             stage = next;
         }
     }
 
     template <class Epilogue>
     static DEVICE void run(const Operands &operands, const typename Epilogue::Parameters &parameters) {
+        using Element = typename Epilogue::Element;
         Epilogue epilogue(parameters, shared_base() + OWN_BYTES + warp_index() * Epilogue::SCRATCH_BYTES);
         TileOrder<ROWS, COLUMNS> order(operands);
         for (uint32_t tile = block_index(); tile < order.count(); tile += block_count()) {
             Corner corner = order.corner(tile);
-            float sums[M][N][4] = {};
-            sum_tile(operands, corner, sums);
+            typename Element::Sum sums[M][N][4];
+            start_sums<Element>(sums);
+            sum_tile<Element>(operands, corner, sums);
             uint32_t warp = warp_index();
             epilogue.take(sums, corner.row + warp / 2 * (ROWS / 2), corner.column + warp % 2 * (COLUMNS / 2));
         }

@@ -1,4 +1,4 @@
-// The product on Hopper. One thread feeds a ring of stages, 64 values deep, through the tensor copy engine. Two
+// The product on Hopper. One thread feeds a ring of stages, 128 bytes deep, through the tensor copy engine. Two
 // warpgroups own alternate tiles and take turns at the tensor cores, so one's epilogue runs under the other's product.
 // With a depth of only 768, an exposed epilogue would cost a large part of the time.
 
@@ -55,7 +55,7 @@ template <int TILE_ROWS, int TILE_COLUMNS, int STAGES> struct WarpgroupProduct {
         }
     }
 
-    static DEVICE void pin(float (&sums)[M][N][4]) {
+    template <class Sum> static DEVICE void pin(Sum (&sums)[M][N][4]) {
 #pragma unroll
         for (int i = 0; i < M * N * 4; i++) pin_register(sums[i / (4 * N)][i / 4 % N][i % 4]);
     }
@@ -64,7 +64,7 @@ template <int TILE_ROWS, int TILE_COLUMNS, int STAGES> struct WarpgroupProduct {
         if (lane_index() == 0) barrier_arrive(barrier);
     }
 
-    static DEVICE void start_step(Slot slot, float (&sums)[M][N][4]) {
+    template <class Element> static DEVICE void start_step(Slot slot, typename Element::Sum (&sums)[M][N][4]) {
         barrier_wait(slot.filled(), slot.parity);
         sync_warp();
         uint64_t a = descriptor(slot.address()), b = descriptor(slot.address() + ROWS * ROW_BYTES);
@@ -73,24 +73,28 @@ template <int TILE_ROWS, int TILE_COLUMNS, int STAGES> struct WarpgroupProduct {
 #pragma unroll
         for (int bytes = 0; bytes < ROW_BYTES; bytes += 32) {
 #pragma unroll
-            for (int m = 0; m < M; m++) wgmma(sums[m], a + (64 * m * ROW_BYTES + bytes) / 16, b + bytes / 16);
+            for (int m = 0; m < M; m++) {
+                Element::multiply(sums[m], a + (64 * m * ROW_BYTES + bytes) / 16, b + bytes / 16);
+            }
         }
         wgmma_commit();
     }
 
     template <class Epilogue> static DEVICE void sum_tiles(const Operands &operands, uint32_t warp, Epilogue epilogue) {
+        using Element = typename Epilogue::Element;
         TileOrder<ROWS, COLUMNS> order(operands);
         uint32_t group = warp / WARPS_PER_GROUP, steps = divide_up(operands.depth, DEPTH), turn_parity = group ^ 1;
         Slot slot = Slot{0, 0}.after(group * steps);
         for (uint32_t tile = block_index() + group * block_count(); tile < order.count(); tile += 2 * block_count()) {
-            float sums[M][N][4] = {};
+            typename Element::Sum sums[M][N][4];
+            start_sums<Element>(sums);
             // Turns also keep a group from waiting on a slot two laps early, which a parity could not tell apart.
             barrier_wait(turn(group), turn_parity);
             turn_parity ^= 1;
-            start_step(slot, sums);
+            start_step<Element>(slot, sums);
 #pragma unroll 1
             for (uint32_t step = 1; step < steps; step++, slot = slot.next()) {
-                start_step(slot.next(), sums);
+                start_step<Element>(slot.next(), sums);
                 wgmma_wait<1>();
                 arrive_as_warp(slot.drained());
             }
@@ -118,7 +122,7 @@ template <int TILE_ROWS, int TILE_COLUMNS, int STAGES> struct WarpgroupProduct {
         }
         sync_block();
         // The shuffle tells the compiler that all lanes agree, so descriptors stay in uniform registers.
-        uint32_t warp = from_first_lane(warp_index());
+        uint32_t warp = from_lane(warp_index(), 0);
         if (warp >= SUMMING_WARPS) {
             if constexpr (MOVES_REGISTERS) shrink_registers<24>();
             if (thread_index() == SUMMING_WARPS * WARP) feed(operands);

@@ -1,4 +1,4 @@
-// All that the kernels ask of the hardware, and all inline PTX. tests/emulator/ptx.h is this header for the host.
+// All that the kernels ask of the hardware, and all inline PTX. tests/emulator/driver/ptx.h is this header for the host.
 // Shared memory is named by 32-bit addresses, and global memory is reached through these functions only.
 
 #ifndef BLI_PTX_CUH
@@ -31,7 +31,7 @@ DEVICE void sync_block() { __syncthreads(); }
 DEVICE void sync_warp() { __syncwarp(); }
 DEVICE uint32_t lanes_where(bool vote) { return __ballot_sync(~0u, vote); }
 DEVICE float shuffle_xor(float value, int mask) { return __shfl_xor_sync(~0u, value, mask); }
-DEVICE uint32_t from_first_lane(uint32_t value) { return __shfl_sync(~0u, value, 0); }
+DEVICE uint32_t from_lane(uint32_t value, uint32_t lane) { return __shfl_sync(~0u, value, lane); }
 
 // ---- Numbers
 
@@ -90,6 +90,7 @@ template <int N> DEVICE Words<N> load_read_only(const void *from) {
     }
 }
 
+DEVICE uint32_t atomic_add(uint32_t *at, uint32_t value) { return atomicAdd(at, value); }
 DEVICE uint32_t atomic_max(uint32_t *at, uint32_t value) { return atomicMax(at, value); }
 DEVICE uint64_t atomic_max(uint64_t *at, uint64_t value) {
     return atomicMax(reinterpret_cast<unsigned long long *>(at), value);
@@ -127,12 +128,25 @@ DEVICE void mma_16x8x8(float (&sums)[4], uint32_t a0, uint32_t a1, uint32_t b) {
                  : "r"(a0), "r"(a1), "r"(b));
 }
 
+DEVICE void mma_int8_8x8x16(uint32_t &first, uint32_t &second, uint32_t a, uint32_t b) {
+    asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                 : "+r"(first), "+r"(second)
+                 : "r"(a), "r"(b));
+}
+
 #else
 
 DEVICE void mma_16x8x16(float (&sums)[4], Words<4> a, uint32_t b0, uint32_t b1) {
     asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
                  "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                  : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+                 : "r"(a.at[0]), "r"(a.at[1]), "r"(a.at[2]), "r"(a.at[3]), "r"(b0), "r"(b1));
+}
+
+DEVICE void mma_int8_16x8x32(uint32_t (&sums)[4], Words<4> a, uint32_t b0, uint32_t b1) {
+    asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 "
+                 "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                 : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
                  : "r"(a.at[0]), "r"(a.at[1]), "r"(a.at[2]), "r"(a.at[3]), "r"(b0), "r"(b1));
 }
 
@@ -204,35 +218,70 @@ template <int PENDING> DEVICE void wgmma_wait() {
 
 // Keeps the compiler from moving a use of an accumulator across the fences and waits.
 DEVICE void pin_register(float &value) { asm volatile("" : "+f"(value)::"memory"); }
+DEVICE void pin_register(uint32_t &value) { asm volatile("" : "+r"(value)::"memory"); }
 
-#define SUMS_OF_8_COLUMNS(n) "+f"(sums[n][0]), "+f"(sums[n][1]), "+f"(sums[n][2]), "+f"(sums[n][3])
-#define SUMS_OF_16_COLUMNS(n) SUMS_OF_8_COLUMNS(n), SUMS_OF_8_COLUMNS(n + 1)
-#define SUMS_OF_64_COLUMNS(n) \
-    SUMS_OF_16_COLUMNS(n), SUMS_OF_16_COLUMNS(n + 2), SUMS_OF_16_COLUMNS(n + 4), SUMS_OF_16_COLUMNS(n + 6)
+#define SUMS_OF_8_COLUMNS(c, n) c(sums[n][0]), c(sums[n][1]), c(sums[n][2]), c(sums[n][3])
+#define SUMS_OF_16_COLUMNS(c, n) SUMS_OF_8_COLUMNS(c, n), SUMS_OF_8_COLUMNS(c, n + 1)
+#define SUMS_OF_32_COLUMNS(c, n) SUMS_OF_16_COLUMNS(c, n), SUMS_OF_16_COLUMNS(c, n + 2)
+#define SUMS_OF_64_COLUMNS(c, n) SUMS_OF_32_COLUMNS(c, n), SUMS_OF_32_COLUMNS(c, n + 4)
 
-// sums += a·bᵀ over 16 values, for 64 rows of a and 64 or 192 of b, both given by shared-memory descriptors.
-DEVICE void wgmma(float (&sums)[8][4], uint64_t a, uint64_t b) {
-    asm volatile(
-        "{ .reg .pred add; setp.ne.b32 add, 1, 0; wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 "
-        "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
-        "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31}, "
-        "%32, %33, add, 1, 1, 0, 0; }"
-        : SUMS_OF_64_COLUMNS(0)
-        : "l"(a), "l"(b));
+#define FIRST_32_OPERANDS                                                    \
+    "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, " \
+    "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+
+#define WGMMA_OF_64_COLUMNS(types, constraint, options)                                      \
+    asm volatile("{ .reg .pred add; setp.ne.b32 add, 1, 0; wgmma.mma_async.sync.aligned.m64n64" types \
+                 " {" FIRST_32_OPERANDS "}, %32, %33, add" options "; }"                     \
+                 : SUMS_OF_64_COLUMNS(constraint, 0)                                         \
+                 : "l"(a), "l"(b))
+
+#define WGMMA_OF_192_COLUMNS(types, constraint, options)                                                       \
+    asm volatile("{ .reg .pred add; setp.ne.b32 add, 1, 0; wgmma.mma_async.sync.aligned.m64n192" types         \
+                 " {" FIRST_32_OPERANDS ", "                                                                   \
+                 "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "            \
+                 "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, "            \
+                 "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "            \
+                 "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95}, "           \
+                 "%96, %97, add" options "; }"                                                                 \
+                 : SUMS_OF_64_COLUMNS(constraint, 0), SUMS_OF_64_COLUMNS(constraint, 8),                       \
+                   SUMS_OF_64_COLUMNS(constraint, 16)                                                          \
+                 : "l"(a), "l"(b))
+
+// sums += a·bᵀ over 32 bytes, for 64 rows of a and 64 or 192 of b, both given by shared-memory descriptors.
+DEVICE void wgmma_f16(float (&sums)[8][4], uint64_t a, uint64_t b) {
+    WGMMA_OF_64_COLUMNS("k16.f32.f16.f16", "+f", ", 1, 1, 0, 0");
 }
 
-DEVICE void wgmma(float (&sums)[24][4], uint64_t a, uint64_t b) {
-    asm volatile(
-        "{ .reg .pred add; setp.ne.b32 add, 1, 0; wgmma.mma_async.sync.aligned.m64n192k16.f32.f16.f16 "
-        "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
-        "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
-        "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
-        "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, "
-        "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "
-        "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95}, "
-        "%96, %97, add, 1, 1, 0, 0; }"
-        : SUMS_OF_64_COLUMNS(0), SUMS_OF_64_COLUMNS(8), SUMS_OF_64_COLUMNS(16)
-        : "l"(a), "l"(b));
+DEVICE void wgmma_f16(float (&sums)[24][4], uint64_t a, uint64_t b) {
+    WGMMA_OF_192_COLUMNS("k16.f32.f16.f16", "+f", ", 1, 1, 0, 0");
+}
+
+DEVICE void wgmma_fp8(float (&sums)[8][4], uint64_t a, uint64_t b) {
+    WGMMA_OF_64_COLUMNS("k32.f32.e4m3.e4m3", "+f", ", 1, 1");
+}
+
+DEVICE void wgmma_fp8(float (&sums)[24][4], uint64_t a, uint64_t b) {
+    WGMMA_OF_192_COLUMNS("k32.f32.e4m3.e4m3", "+f", ", 1, 1");
+}
+
+DEVICE void wgmma_int8(uint32_t (&sums)[8][4], uint64_t a, uint64_t b) {
+    WGMMA_OF_64_COLUMNS("k32.s32.s8.s8", "+r", "");
+}
+
+DEVICE void wgmma_int8(uint32_t (&sums)[24][4], uint64_t a, uint64_t b) {
+    WGMMA_OF_192_COLUMNS("k32.s32.s8.s8", "+r", "");
+}
+
+// Two bytes of e4m3. A value beyond ±448 becomes that, and a NaN stays one.
+DEVICE uint32_t pack_fp8(float low, float high) {
+    uint16_t bytes;
+    asm("cvt.rn.satfinite.e4m3x2.f32 %0, %2, %1;" : "=h"(bytes) : "f"(low), "f"(high));
+    return bytes;
+}
+
+DEVICE float fast_tanh(float x) {
+    asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+    return x;
 }
 
 #endif

@@ -23,7 +23,7 @@ template <class Read, class Term> DEVICE float sum_over_row(uint32_t width, Read
     return sum_over_lanes<WARP>(sum);
 }
 
-template <class Read> DEVICE void write_scaled(uint32_t width, Read read, float scale, Half *out) {
+template <class Read, class Out> DEVICE void write_scaled(uint32_t width, Read read, float scale, Out out) {
     for (uint32_t column = 8 * lane_index(); column < width; column += 8 * WARP) {
         Eight values = read(column);
 #pragma unroll
@@ -32,7 +32,7 @@ template <class Read> DEVICE void write_scaled(uint32_t width, Read read, float 
     }
 }
 
-template <class Read> DEVICE void write_layer_norm(Norm norm, Read read, Half *out, bool centred = true) {
+template <class Read, class Out> DEVICE void write_layer_norm(Norm norm, Read read, Out out, bool centred = true) {
     if (!norm.gain) return write_scaled(norm.width, read, 1, out);
     float mean = centred ? sum_over_row(norm.width, read, [](float x) { return x; }) / norm.width : 0;
     float variance = sum_over_row(norm.width, read, [=](float x) { return (x - mean) * (x - mean); }) / norm.width;

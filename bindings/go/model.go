@@ -45,10 +45,11 @@ const (
 type Precision uint32
 
 const (
-	PrecisionAuto Precision = C.BLI_PRECISION_AUTO // f16 on a card; on the CPU, int8 where it keeps the quality.
+	PrecisionAuto Precision = C.BLI_PRECISION_AUTO // f16 on a GPU; on the CPU, int8 where it keeps the quality.
 	PrecisionF32  Precision = C.BLI_PRECISION_F32  // CPU only.
 	PrecisionInt8 Precision = C.BLI_PRECISION_INT8 // CPU only.
-	PrecisionF16  Precision = C.BLI_PRECISION_F16  // Card only.
+	PrecisionF16  Precision = C.BLI_PRECISION_F16  // GPU only.
+	PrecisionFP8  Precision = C.BLI_PRECISION_FP8  // Hopper GPUs only, and BERT and XLM-R encoders only.
 )
 
 func (o *ModelOptions) apply(c *call) {

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::decoding::Placed;
-use super::{Margin, Neighbour, Neighbours, Tensor, Vectors};
+use super::{Margin, Neighbour, Neighbours, Rows, Tensor};
 use crate::error::Result;
 use crate::job::{Job, Stop};
 use crate::storage::Array;
@@ -50,6 +50,9 @@ pub struct Capacity {
     pub tokens: usize,
     /// Lanes in use at once.
     pub lanes: usize,
+    /// The hypotheses from which a batch is decoded in two halves, so that the host works on one while the device runs
+    /// the other.
+    pub hypotheses_to_split: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +64,17 @@ pub enum Activation {
     GeluTanh,
     Relu,
     Tanh,
+}
+
+/// Who will read a matrix. A device that multiplies in eight bits can then write it in that form at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Readers {
+    #[default]
+    Any,
+    /// `linear` as its input, among others.
+    AlsoLinear,
+    /// Nothing but `linear`, as its input.
+    OnlyLinear,
 }
 
 /// The rows of each sentence that attend.
@@ -132,6 +146,10 @@ pub trait Backend: Send + Sync + 'static {
     fn load_embeddings(&self, words: &Tensor, positions: &Tensor) -> Result<Self::Embeddings>;
     /// `weights` are stacked to one matrix with a row per output.
     fn load_linear(&self, weights: &[Tensor], bias: &[f32]) -> Result<Self::Linear>;
+    /// The same for a layer of an encoder, whose input is always written for `linear`: see `set_readers`.
+    fn load_inner_linear(&self, weights: &[Tensor], bias: &[f32]) -> Result<Self::Linear> {
+        self.load_linear(weights, bias)
+    }
     fn load_norm(&self, gain: &[f32], bias: &[f32], epsilon: f32) -> Result<Self::Norm>;
 
     /// Refuses a head size that `attention` cannot run.
@@ -139,6 +157,9 @@ pub trait Backend: Send + Sync + 'static {
     /// For a model whose activations, summed over its live matrices, have `values_per_token` values.
     fn capacity(&self, values_per_token: usize) -> Capacity;
     fn lane(&self) -> Result<Self::Lane>;
+
+    /// Holds for all that is written to the matrix from now on. What those readers compute changes by rounding at most.
+    fn set_readers(&self, matrix: &mut Self::Matrix, readers: Readers);
 
     /// Makes `batch` the one that `embed`, `attention` and `pool` work on.
     fn begin(&self, lane: &mut Self::Lane, batch: &Batch) -> Result<()>;
@@ -217,7 +238,7 @@ pub trait Backend: Send + Sync + 'static {
     /// By dot product, each source's `k` nearest targets and each target's `k` nearest sources, with `k` clamped to
     /// the size of the other side. Neither side is empty, and rows are at most of unit length. `job` advances by the
     /// number of pairs compared.
-    fn neighbours(&self, source: Vectors, target: Vectors, k: usize, job: &Job) -> Result<[Neighbours; 2]>;
+    fn neighbours(&self, sides: [&dyn Rows; 2], k: usize, job: &Job) -> Result<[Neighbours; 2]>;
     /// For each source and then each target, the neighbour with the best margin, and that margin as its score.
     /// Of equal margins the lowest index wins.
     fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Array<Neighbour>; 2]>;

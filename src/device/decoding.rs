@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{Backend, Neighbour};
 use crate::error::Result;
 
-/// The most continuations that `choose` gives for a row.
+/// The most continuations that are chosen for a row.
 pub const MAX_CHOICES: usize = 64;
 
 #[repr(C)]
@@ -34,7 +34,7 @@ pub enum Normed<'a, Norm> {
 }
 
 /// One query's keys.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reach {
     /// A range of `Reaches::rows`, not empty.
     pub keys: Range<u32>,
@@ -43,7 +43,7 @@ pub struct Reach {
 }
 
 /// Which rows of a memory each query attends to. Beams that share a past list the same rows, so no cache is reordered.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reaches {
     pub queries: Vec<Reach>,
     pub rows: Vec<u32>,
@@ -122,16 +122,18 @@ pub trait Decoding: Backend {
         heads: &Heads<Self::Bias>,
         out: &mut Self::Matrix,
     ) -> Result<()>;
-    /// Each row's next tokens among the first `vocabulary` columns, each with its log probability before any ban. A place
-    /// for which no token is left holds [`Neighbour::NONE`]. The logits are spoiled.
-    fn choose(
+    /// Sets the device to finding each row's next tokens among the first `vocabulary` columns. The logits are spoiled.
+    fn start_choosing(
         &self,
         lane: &mut Self::Lane,
         logits: &mut Self::Matrix,
         vocabulary: usize,
         rule: ChoiceRule,
         constraints: &Constraints,
-    ) -> Result<Vec<Neighbour>>;
+    ) -> Result<()>;
+    /// Waits for those tokens, each with its log probability before any ban. A place for which no token is left holds
+    /// [`Neighbour::NONE`].
+    fn choices(&self, lane: &mut Self::Lane) -> Result<Vec<Neighbour>>;
 }
 
 impl ChoiceRule {

@@ -1,4 +1,4 @@
-//! The operations that the stages need, on the CPU and on a card.
+//! The operations that the stages need, on the CPU and on a GPU.
 
 mod backend;
 pub mod check;
@@ -8,10 +8,12 @@ pub mod decoding;
 pub(crate) mod faiss;
 mod neighbours;
 mod open;
+mod rows;
 mod tensor;
 
-pub use backend::{Activation, Backend, Batch, Capacity, LinkRule, PairRows, Part, Pooling, Queries};
-pub use neighbours::{MAX_NEIGHBOURS, Margin, Neighbour, Neighbours, Vectors};
-pub(crate) use open::AnyBackend;
+pub use backend::{Activation, Backend, Batch, Capacity, LinkRule, PairRows, Part, Pooling, Queries, Readers};
+pub use neighbours::{MAX_NEIGHBOURS, Margin, Neighbour, Neighbours};
+pub(crate) use open::{AnyBackend, Needs};
 pub use open::{Device, DeviceChoice, DeviceOptions, Precision};
+pub use rows::{Rows, Vectors, Window};
 pub use tensor::{Element, Tensor};

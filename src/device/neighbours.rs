@@ -1,7 +1,6 @@
 //! What the neighbour search takes and gives.
 
 use bytemuck::{Pod, Zeroable};
-use half::f16;
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -10,23 +9,6 @@ use crate::storage::{Array, Memory};
 
 /// The most neighbours that a search keeps per row.
 pub const MAX_NEIGHBOURS: usize = 64;
-
-/// Row-major vectors, rounded to f16 so that every device searches the same numbers.
-#[derive(Clone, Copy)]
-pub struct Vectors<'a> {
-    pub values: &'a [f16],
-    pub width: usize,
-}
-
-impl<'a> Vectors<'a> {
-    pub fn rows(&self) -> usize {
-        self.values.len() / self.width
-    }
-
-    pub fn row(&self, index: usize) -> &'a [f16] {
-        &self.values[index * self.width..][..self.width]
-    }
-}
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

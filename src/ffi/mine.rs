@@ -10,7 +10,7 @@ use super::model::bli_model;
 use super::options::{self, bli_options};
 use super::status::{BLI_ITEM_CUT, bli_error, bli_item_status, bli_status, guard, guard_quietly};
 use crate::error::{Error, Result};
-use crate::mine::{Mined, SentenceVectors, mine, mine_vectors, score};
+use crate::mine::{Mined, Unrounded, mine, mine_unrounded, score};
 use crate::text::Sentences;
 
 /// Mined sentence pairs.
@@ -73,11 +73,10 @@ pub unsafe extern "C" fn bli_model_mine_vectors(
     let run = || unsafe {
         let (device, options, job) = (handle(model, "model")?.model.device(), options::read(options)?.mine, job(call)?);
         let side = |values, count, name| {
-            let values = array(values, product(count, dimension)?, name)?;
-            SentenceVectors::from_rows(values, dimension, device.pool(), job.memory()).map_err(|error| error.at(name))
+            array(values, product(count, dimension)?, name).map(|values| Unrounded { name, values, width: dimension })
         };
-        let (source, target) = (side(source, source_count, "source")?, side(target, target_count, "target")?);
-        mine_vectors(device, [&source, &target], &options, &job)?.try_into()
+        let sides = [side(source, source_count, "source")?, side(target, target_count, "target")?];
+        mine_unrounded(device, sides, &options, &job)?.try_into()
     };
     unsafe { guard(error, || create(out, run)) }
 }

@@ -10,26 +10,28 @@ use crate::error::{Error, Result};
 use crate::model::{DEFAULT_MODEL, Model};
 
 pub type bli_device = u32;
-/// The first card if there is one, otherwise the CPU.
+/// The first GPU that can do the job, otherwise the CPU. The name that bli_model_describe gives then says why.
 pub const BLI_DEVICE_AUTO: bli_device = 0;
 pub const BLI_DEVICE_CPU: bli_device = 1;
 pub const BLI_DEVICE_CUDA: bli_device = 2;
 
 pub type bli_precision = u32;
-/// f16 on a card; on the CPU, 8 bits for models known to keep their quality, otherwise f32.
+/// f16 on a GPU; on the CPU, 8 bits for models known to keep their quality, otherwise f32.
 pub const BLI_PRECISION_AUTO: bli_precision = 0;
 /// CPU only.
 pub const BLI_PRECISION_F32: bli_precision = 1;
 /// CPU only.
 pub const BLI_PRECISION_INT8: bli_precision = 2;
-/// Card only.
+/// GPU only.
 pub const BLI_PRECISION_F16: bli_precision = 3;
+/// Hopper GPUs only, and BERT and XLM-R encoders only.
+pub const BLI_PRECISION_FP8: bli_precision = 4;
 
 #[repr(C)]
 pub struct bli_model_options {
     pub struct_size: usize,
     pub device: bli_device,
-    /// Which card, with BLI_DEVICE_CUDA.
+    /// Which GPU, with BLI_DEVICE_CUDA.
     pub device_index: u32,
     pub precision: bli_precision,
     /// The size of the model's own thread pool. The default is one thread for each core.
@@ -45,7 +47,7 @@ unsafe impl bytemuck::Zeroable for bli_model_options {}
 pub(super) unsafe fn device_options(options: *const bli_model_options) -> Result<DeviceOptions> {
     let given = unsafe { sized(options, "options") }?;
     let devices = [DeviceChoice::Auto, DeviceChoice::Cpu, DeviceChoice::Cuda(given.device_index as usize)];
-    let precisions = [Precision::Auto, Precision::F32, Precision::Int8, Precision::F16];
+    let precisions = [Precision::Auto, Precision::F32, Precision::Int8, Precision::F16, Precision::Fp8];
     Ok(DeviceOptions {
         device: choice(given.device, &devices, "device")?,
         precision: choice(given.precision, &precisions, "precision")?,

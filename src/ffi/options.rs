@@ -8,11 +8,10 @@ use super::model::bli_model;
 use super::trained::{bli_filter, bli_trained_aligner};
 use super::translate::bli_translator;
 use crate::align::{AlignOptions, Level, Method, Symmetrization};
-use crate::device::cpu::Arithmetic;
 use crate::device::{Device, DeviceOptions, Margin};
 use crate::error::{Error, Result};
 use crate::induce::{GenerateOptions, InduceOptions, Preset, Route, VectorOptions};
-use crate::job::Pool;
+use crate::job::{Job, Pool};
 use crate::lexicon::{LexiconOptions, Tables};
 use crate::mine::{MineOptions, Retrieval};
 use crate::model::{Engine, Search};
@@ -288,7 +287,7 @@ pub(super) unsafe fn with_engine<R>(
         Some(handle) => work(Engine::Model(&handle.model), &options),
         None if options.route.trains_vectors() => {
             let device =
-                Device::open(DeviceOptions { threads: threads as usize, ..DeviceOptions::default() }, Arithmetic::F32)?;
+                Device::open(DeviceOptions { threads: threads as usize, ..DeviceOptions::default() }, &Job::default())?;
             work(Engine::Device(&device), &options)
         }
         None => work(Engine::Threads(&Pool::new(threads as usize)?), &options),

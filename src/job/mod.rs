@@ -78,10 +78,13 @@ pub enum Early<'a> {
 
 type Keeper<'a> = Box<dyn FnMut(Early) + 'a>;
 
+type Listener<'a> = Box<dyn Fn(&str) + 'a>;
+
 /// One call's link to its caller, and the room that it has. It stays on the calling thread, and so do the progress reports.
 pub struct Job<'a> {
     observer: RefCell<Option<Observer<'a>>>,
     keeper: RefCell<Option<Keeper<'a>>>,
+    listener: Option<Listener<'a>>,
     progress: Cell<Progress>,
     cancel: Option<&'a AtomicBool>,
     memory: Memory,
@@ -94,6 +97,7 @@ impl Default for Job<'_> {
         Self {
             observer: RefCell::new(None),
             keeper: RefCell::new(None),
+            listener: None,
             progress: Cell::new(progress),
             cancel: None,
             memory: Memory::default(),
@@ -117,6 +121,15 @@ impl<'a> Job<'a> {
         if let Some(keeper) = &mut *self.keeper.borrow_mut() {
             keeper(result);
         }
+    }
+
+    /// Hands `listener` what the user should know before the call ends, a line at a time.
+    pub fn with_notes(self, listener: impl Fn(&str) + 'a) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    pub fn note(&self, note: &str) {
+        self.listener.iter().for_each(|listener| listener(note));
     }
 
     /// Cancels once `flag` is set, from any thread.

@@ -13,10 +13,10 @@ pub(crate) use screen::{Languages, Screened};
 use crate::device::{Device, MAX_NEIGHBOURS, Margin, Neighbour, Neighbours, cpu};
 use crate::error::{Error, Result};
 use crate::job::Job;
-pub use crate::model::SentenceVectors;
 use crate::model::note_on_cut_lines;
 use crate::model::{Engine, Model, WordStates};
-use crate::search::{IndexOptions, search};
+pub use crate::model::{SentenceVectors, Unrounded};
+use crate::search::{IndexOptions, search, search_unrounded};
 use crate::storage::{Array, Memory};
 use crate::text::Texts;
 
@@ -194,6 +194,14 @@ pub fn mine_vectors(
     options.check()?;
     let found =
         search(device, vectors, options.searched_neighbours(job.folder().is_some()), options.index.as_ref(), job)?;
+    found.map_or(Ok(Mined::default()), |found| mine_neighbours(Engine::Device(device), &found, options, job))
+}
+
+/// The same from a caller's own vectors.
+pub fn mine_unrounded(device: &Device, vectors: [Unrounded; 2], options: &MineOptions, job: &Job) -> Result<Mined> {
+    options.check()?;
+    let k = options.searched_neighbours(job.folder().is_some());
+    let found = search_unrounded(device, vectors, k, options.index.as_ref(), job)?;
     found.map_or(Ok(Mined::default()), |found| mine_neighbours(Engine::Device(device), &found, options, job))
 }
 

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::seq2seq::{self, Shape};
 use crate::device::Activation;
+use crate::device::cuda::Footprint;
 use crate::error::{Error, Result};
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -118,5 +119,18 @@ impl Config {
             return refuse("a size is zero, or hidden_size is no multiple of num_attention_heads".into());
         }
         Ok(config)
+    }
+
+    pub fn layer_weights(&self) -> usize {
+        (4 * self.width + 2 * self.feed_forward) * self.width
+    }
+
+    /// Summed over the matrices that a batch has alive.
+    pub fn values_per_token(&self) -> usize {
+        6 * self.width + self.feed_forward.max(3 * self.width)
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        Footprint { weights: self.layers * self.layer_weights(), activations: self.positions * self.values_per_token() }
     }
 }

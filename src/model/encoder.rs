@@ -8,7 +8,7 @@ use super::config::Config;
 use super::modules::{Head, Step};
 use super::weights::{EncoderWeights, LayerWeights, LinearWeights, NormWeights};
 use super::workspaces::Workspaces;
-use crate::device::{Activation, Backend, Batch, LinkRule, PairRows, Part, Pooling, Queries};
+use crate::device::{Activation, Backend, Batch, LinkRule, PairRows, Part, Pooling, Queries, Readers};
 use crate::error::Result;
 use crate::job::Stop;
 use crate::text::Link;
@@ -136,20 +136,18 @@ pub struct Encoder<B: Backend> {
     workspaces: Workspaces<Workspace<B>>,
 }
 
-fn load_linear<B: Backend>(backend: &B, linear: &LinearWeights) -> Result<B::Linear> {
-    backend.load_linear(&linear.weights, &linear.bias)
-}
-
 impl<B: Backend> Encoder<B> {
     pub fn new(backend: Arc<B>, config: &Config, weights: EncoderWeights, head: &Head) -> Result<Self> {
         backend.check_head_size(config.width / config.heads)?;
         let load_step = |step: &Step<LinearWeights>| match step {
-            Step::Dense(linear, activation) => Ok(Step::Dense(load_linear(&*backend, linear)?, *activation)),
+            Step::Dense(linear, activation) => {
+                Ok(Step::Dense(backend.load_linear(&linear.weights, &linear.bias)?, *activation))
+            }
             Step::Normalize => Ok(Step::Normalize),
         };
         let lazy = |weights| LazyLayer { weights, loading: Mutex::default(), loaded: OnceLock::new() };
         let embeddings = backend.load_embeddings(&weights.words, &weights.positions)?;
-        let capacity = backend.capacity(6 * config.width + config.feed_forward.max(3 * config.width));
+        let capacity = backend.capacity(config.values_per_token());
         Ok(Self {
             config: config.clone(),
             embeddings,
@@ -174,12 +172,13 @@ impl<B: Backend> Encoder<B> {
             return Ok(layer);
         }
         let norm = |norm: &NormWeights| self.backend.load_norm(&norm.gain, &norm.bias, self.config.epsilon);
+        let linear = |linear: &LinearWeights| self.backend.load_inner_linear(&linear.weights, &linear.bias);
         let layer = Layer {
-            qkv: load_linear(&*self.backend, &weights.qkv)?,
-            attention_out: load_linear(&*self.backend, &weights.attention_out)?,
+            qkv: linear(&weights.qkv)?,
+            attention_out: linear(&weights.attention_out)?,
             attention_norm: norm(&weights.attention_norm)?,
-            expand: load_linear(&*self.backend, &weights.expand)?,
-            contract: load_linear(&*self.backend, &weights.contract)?,
+            expand: linear(&weights.expand)?,
+            contract: linear(&weights.contract)?,
             output_norm: norm(&weights.output_norm)?,
         };
         Ok(loaded.get_or_init(|| layer))
@@ -188,7 +187,10 @@ impl<B: Backend> Encoder<B> {
     /// Runs the embedding layer, then hands the workspace to `work`.
     fn start<R>(&self, batch: &Batch, work: impl FnOnce(&mut Workspace<B>) -> Result<R>) -> Result<R> {
         let create = || {
-            let [states, wide, mixed, attended, result, words] = Default::default();
+            let [mut states, wide, mut mixed, mut attended, result, words] = Default::default();
+            self.backend.set_readers(&mut states, Readers::AlsoLinear);
+            self.backend.set_readers(&mut attended, Readers::AlsoLinear);
+            self.backend.set_readers(&mut mixed, Readers::OnlyLinear);
             Ok(Workspace { lane: self.backend.lane()?, states, wide, mixed, attended, result, words })
         };
         self.workspaces.lend(create, |space| {
@@ -215,6 +217,7 @@ impl<B: Backend> Encoder<B> {
             stop.check()?;
             backend.linear(lane, input, weights, activation, residual, out)
         };
+        backend.set_readers(wide, Readers::Any);
         linear(lane, states, &layer.qkv, Activation::Identity, None, wide)?;
         backend.attention(lane, wide, self.config.heads, queries, mixed)?;
         let residual = match queries {
@@ -226,6 +229,7 @@ impl<B: Backend> Encoder<B> {
         };
         linear(lane, mixed, &layer.attention_out, Activation::Identity, Some(residual), attended)?;
         backend.layer_norm(lane, &layer.attention_norm, attended)?;
+        backend.set_readers(wide, Readers::OnlyLinear);
         linear(lane, attended, &layer.expand, self.config.activation, None, wide)?;
         linear(lane, wide, &layer.contract, Activation::Identity, Some(attended), states)?;
         backend.layer_norm(lane, &layer.output_norm, states)

@@ -33,12 +33,12 @@ pub use seq2seq::{Direction, Search, Translation, Translator};
 use seq2seq::{StackEncoder, StackWeights};
 pub(crate) use tokenizer::Frame;
 use tokenizer::Tokenizer;
-pub use vectors::SentenceVectors;
 pub(crate) use vectors::{Encoded, WordStates};
+pub use vectors::{SentenceVectors, Unrounded};
 use weights::{EncoderWeights, TensorFile};
 
 use crate::device::decoding::Decoding;
-use crate::device::{AnyBackend, Device, DeviceOptions};
+use crate::device::{AnyBackend, Device, DeviceOptions, Needs};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
 use crate::storage::Key;
@@ -115,7 +115,7 @@ impl Model {
         languages: &[Option<String>; 2],
         job: &Job,
     ) -> Result<Self> {
-        options.card()?;
+        options.check()?;
         let root = locate::locate(name.as_ref(), job)?;
         let listing = Listing::read(&root)?;
         let folder = root.join(listing.as_ref().map_or(Path::new(""), Listing::transformer_folder));
@@ -126,22 +126,23 @@ impl Model {
         }
         let head = Head::read(&root, listing.as_ref(), config.width)?;
         let (file, profile) = (TensorFile::open(&folder)?, Profile::of(&config));
-        let device = Device::open(options, profile.arithmetic)?;
-
-        // Reading a large vocabulary takes as long as loading the layers that nearly every call needs.
+        let needs = Needs {
+            cpu_arithmetic: profile.arithmetic,
+            footprint: config.footprint(),
+            runs_in_fp8: config.seq2seq.is_none(),
+        };
+        let load = |backend: &AnyBackend, pool: &Pool| {
+            let network = match backend {
+                AnyBackend::Cpu(cpu) => load_network(cpu.clone(), &config, &file, &head)?,
+                AnyBackend::Cuda(cuda) => load_network(cuda.clone(), &config, &file, &head)?,
+            };
+            // Nearly every call needs these layers.
+            pool.try_for_each(1..profile.layer + 1, |layer| network.load(layer)).map(|()| network)
+        };
         job.begin(Stage::Load, 0)?;
-        let (tokenizer, network) = device.pool().join(
-            || Tokenizer::open(&folder.join("tokenizer.json"), config.vocabulary, head.lower_case),
-            || {
-                let network = match &device.backend {
-                    AnyBackend::Cpu(cpu) => load_network(cpu.clone(), &config, &file, &head)?,
-                    AnyBackend::Cuda(cuda) => load_network(cuda.clone(), &config, &file, &head)?,
-                };
-                device.pool().try_for_each(1..profile.layer + 1, |layer| network.load(layer))?;
-                Ok::<_, Error>(network)
-            },
-        );
-        let (tokenizer, network) = (tokenizer?, network?);
+        let tokenizer = || Tokenizer::open(&folder.join("tokenizer.json"), config.vocabulary, head.lower_case);
+        let (device, network, tokenizer) = Device::open_for(options, needs, job, load, tokenizer)?;
+        let tokenizer = tokenizer?;
         let frames = match &config.seq2seq {
             Some(shape) => seq2seq::encoder_frames(shape, &tokenizer, languages),
             None => [(); 2].map(|()| [(); 2].map(|()| Ok(tokenizer.frame.clone()))),
@@ -206,8 +207,7 @@ impl Model {
 
     /// Counts an estimate of the host's memory that the model takes, up to this layer, against the job's limit.
     pub(crate) fn charge(&self, depth: usize, job: &Job) -> Result<()> {
-        let (Config { width, feed_forward, .. }, weight_bytes) = (&self.config, self.device.weight_bytes());
-        let weights = depth.max(self.profile.layer) * (4 * width + 2 * feed_forward) * width * weight_bytes;
+        let weights = depth.max(self.profile.layer) * self.config.layer_weights() * self.device.weight_bytes();
         let batches = self.device.pool().threads() * self.network.batch_tokens() * self.token_bytes();
         self.tokenizer.limit_cache(job.memory().limit() / 32);
         job.memory().charge_model(weights + batches + self.tokenizer.bytes())
@@ -216,7 +216,7 @@ impl Model {
     /// A card holds the states itself, and its threads only have text and results in hand.
     fn token_bytes(&self) -> usize {
         let Config { width, feed_forward, .. } = self.config;
-        if self.device.weight_bytes() == 0 { width } else { (8 * width + 2 * feed_forward) * size_of::<f32>() }
+        if self.device.is_gpu() { width } else { (8 * width + 2 * feed_forward) * size_of::<f32>() }
     }
 
     pub(crate) fn bytes_beyond_batch(&self, tokens: usize) -> usize {

@@ -253,7 +253,8 @@ mod tests {
             names.insert(3, "<unk>".into());
             let scored = Vec::from_iter(names.iter().map(|name| (name, -(random.below(4) as f64))));
             let marked = names.iter().flat_map(|name| [name.clone(), format!("##{name}")]);
-            let marked = std::collections::BTreeSet::from_iter(marked.filter(|name| name == "<unk>" || random.below(4) > 0));
+            let marked =
+                std::collections::BTreeSet::from_iter(marked.filter(|name| name == "<unk>" || random.below(4) > 0));
             let numbered = HashMap::<_, u32>::from_iter(marked.into_iter().zip(0..));
             let models = [
                 json!({"unk_id": 3, "vocab": scored}),

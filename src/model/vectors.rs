@@ -1,6 +1,5 @@
 //! The vectors of many texts, as searches take them: of unit length, rounded to f16, and on disk if need be.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use bytemuck::cast_slice;
@@ -10,6 +9,7 @@ use rayon::prelude::*;
 
 use super::embedding::{Input, Pass};
 use super::{Model, Readout};
+use crate::device::Rows;
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool};
 use crate::storage::{Array, Key, Keyed, Memory, Piece};
@@ -61,21 +61,12 @@ impl SentenceVectors {
     /// Adds rows of any length.
     pub fn extend(&mut self, values: &[f32], pool: &Pool) -> Result<()> {
         let (width, first) = (self.width, self.rows());
-        let not_finite = pool.install(|| {
+        let faulty = pool.install(|| {
             let added = self.values.par_lengthen(f16::ZERO, values.len())?;
             let rows = values.par_chunks_exact(width).zip(added.par_chunks_exact_mut(width));
             Ok::<_, Error>(rows.position_first(|(row, out)| round(row, out).is_nan()))
         })?;
-        not_finite
-            .map_or(Ok(()), |row| Err(Error::input(format!("row {} has a value that is not finite", first + row))))
-    }
-
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    pub fn rows(&self) -> usize {
-        self.pieces.last().map_or(self.values.len() / self.width, |&(_, end)| end)
+        faulty.map_or(Ok(()), |row| Err(not_finite(first + row)))
     }
 
     /// Whether a block of rows may have to be copied together.
@@ -94,19 +85,57 @@ impl SentenceVectors {
     pub fn row(&self, row: usize) -> &[f16] {
         &self.run_from(row)[..self.width]
     }
+}
 
-    pub fn block(&self, rows: Range<usize>) -> Result<Cow<'_, [f16]>> {
-        let (length, mut copy) = (rows.len() * self.width, Vec::new());
-        if let Some(run) = self.run_from(rows.start).get(..length) {
-            return Ok(run.into());
-        }
-        copy.try_reserve_exact(length)?;
-        while copy.len() < length {
-            let run = self.run_from(rows.start + copy.len() / self.width);
-            copy.extend_from_slice(&run[..run.len().min(length - copy.len())]);
-        }
-        Ok(copy.into())
+impl Rows for SentenceVectors {
+    fn rows(&self) -> usize {
+        self.pieces.last().map_or(self.values.len() / self.width, |&(_, end)| end)
     }
+
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn read_row(&self, row: usize, out: &mut [f16]) -> Result<()> {
+        out.copy_from_slice(self.row(row));
+        Ok(())
+    }
+
+    fn in_place(&self, rows: Range<usize>) -> Option<&[f16]> {
+        self.run_from(rows.start).get(..rows.len() * self.width)
+    }
+}
+
+/// A caller's rows of any length, which are scaled and rounded as they are read.
+#[derive(Clone, Copy)]
+pub struct Unrounded<'a> {
+    /// For errors.
+    pub name: &'a str,
+    pub values: &'a [f32],
+    pub width: usize,
+}
+
+impl Rows for Unrounded<'_> {
+    fn rows(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn read_row(&self, row: usize, out: &mut [f16]) -> Result<()> {
+        let length = round(&self.values[row * self.width..][..self.width], out);
+        if length.is_nan() { Err(not_finite(row).at(self.name)) } else { Ok(()) }
+    }
+
+    fn in_place(&self, _rows: Range<usize>) -> Option<&[f16]> {
+        None
+    }
+}
+
+fn not_finite(row: usize) -> Error {
+    Error::input(format!("row {row} has a value that is not finite"))
 }
 
 impl Keyed for SentenceVectors {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Part;
-use crate::device::{Neighbour, Neighbours};
+use crate::device::{Neighbour, Neighbours, Rows};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
 use crate::mine::{self, MineOptions, Mined};
@@ -46,7 +46,7 @@ pub fn embed(model: &Model, rows: &dyn Texts, side: usize, first_row: usize, job
     job.begin(Stage::Embed, rows.count() as u64)?;
     let vectors = model.encode_all(rows, side, Readout::Sentence, job)?.vectors;
     let mut part = Part::new(VECTORS, &Block { side, first_row, rows: rows.count(), width: vectors.width() })?;
-    part.0.put(VALUES, &vectors.block(0..rows.count())?);
+    part.0.put(VALUES, &vectors.block(0..rows.count(), model.device().pool())?);
     Ok(part)
 }
 

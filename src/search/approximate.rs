@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Search;
 use crate::device::faiss::Index;
-use crate::device::{Device, Neighbour, cpu};
+use crate::device::{Device, Neighbour, Rows, cpu};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage, ranges};
 use crate::model::SentenceVectors;

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 pub use approximate::IndexOptions;
 use bytemuck::cast_slice;
 
-use crate::device::{Device, Neighbour, Neighbours, Vectors};
+use crate::device::{Device, Neighbour, Neighbours, Rows, Window};
 use crate::error::{Error, Result};
 use crate::job::{Job, Stage, ranges};
-use crate::model::SentenceVectors;
+use crate::model::{SentenceVectors, Unrounded};
 use crate::storage::{Folder, Key};
 
 const STAGE: &str = "neighbours";
@@ -29,16 +29,15 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
+    /// It is kept nowhere.
+    fn new(rows: [usize; 2], k: usize, job: &Job) -> Result<Self> {
+        let unfilled = |side: usize| Neighbours::unfilled(rows[side], k.min(rows[1 - side]), job.memory());
+        let found = [unfilled(0)?, unfilled(1)?];
+        Ok(Self { found, position: [0; 3], key: Key::default(), folder: None, next_save: Instant::now() })
+    }
+
     fn resume(sides: [&SentenceVectors; 2], k: usize, method: Key, job: &'a Job) -> Result<Self> {
-        let unfilled =
-            |side: usize| Neighbours::unfilled(sides[side].rows(), k.min(sides[1 - side].rows()), job.memory());
-        let mut search = Self {
-            found: [unfilled(0)?, unfilled(1)?],
-            position: [0; 3],
-            key: method,
-            folder: job.folder(),
-            next_save: Instant::now(),
-        };
+        let mut search = Self { folder: job.folder(), ..Self::new(sides.map(Rows::rows), k, job)? };
         if let Some(folder) = job.folder() {
             search.key = method.and(&sides).and_values(&[k]);
             if let Some(piece) = folder.find(STAGE, search.key)? {
@@ -78,17 +77,42 @@ pub fn search(
     let mut search = Search::resume(sides, k, device.key().and_options(&index), job)?;
     match index {
         Some(index) => approximate::search(device, sides, index, &mut search, job)?,
-        None => exact(device, sides, k, &mut search, job)?,
+        None => exact(device, [sides[0], sides[1]], sides.iter().any(|side| side.is_in_pieces()), k, &mut search, job)?,
     }
     Ok(Some(search.found))
 }
 
+/// The same. A GPU searches so fast that rounding the vectors first would keep it waiting, and takes them as they come.
+pub fn search_unrounded(
+    device: &Device,
+    sides: [Unrounded; 2],
+    k: usize,
+    index: Option<&IndexOptions>,
+    job: &Job,
+) -> Result<Option<[Neighbours; 2]>> {
+    let is_plain = index.is_none() && job.folder().is_none() && sides[0].width == sides[1].width;
+    if device.is_gpu() && is_plain && sides.iter().all(|side| !side.values.is_empty()) {
+        let mut search = Search::new(sides.each_ref().map(Rows::rows), k, job)?;
+        return exact(device, [&sides[0], &sides[1]], true, k, &mut search, job).map(|()| Some(search.found));
+    }
+    let [source, target] = sides.map(|Unrounded { name, values, width }| {
+        SentenceVectors::from_rows(values, width, device.pool(), job.memory()).map_err(|error| error.at(name))
+    });
+    search(device, [&source?, &target?], k, index, job)
+}
+
 /// The position is the sources that are finished, then the sources and the targets up to which the rest have met.
-fn exact(device: &Device, sides: [&SentenceVectors; 2], k: usize, search: &mut Search, job: &Job) -> Result<()> {
-    let (rows, width) = (sides.map(SentenceVectors::rows), sides[0].width());
-    let (most_rows, value_bytes) = device.search_blocks();
-    let copy_bytes = if sides.iter().any(|side| side.is_in_pieces()) { size_of::<half::f16>() } else { 0 };
-    let both_rows_bytes = 2 * (width * (value_bytes + copy_bytes) + (2 * k + 1) * size_of::<Neighbour>());
+fn exact(
+    device: &Device,
+    sides: [&dyn Rows; 2],
+    is_scattered: bool,
+    k: usize,
+    search: &mut Search,
+    job: &Job,
+) -> Result<()> {
+    let (rows, width) = (sides.map(Rows::rows), sides[0].width());
+    let (most_rows, value_bytes) = device.search_blocks(is_scattered);
+    let both_rows_bytes = 2 * (width * value_bytes + (2 * k + 1) * size_of::<Neighbour>());
     let block_rows = (job.memory().spare() / both_rows_bytes).clamp(LEAST_BLOCK_ROWS, most_rows);
     let blocks = |side: usize, first: usize| {
         let size = rows[side].div_ceil(rows[side].div_ceil(block_rows));
@@ -98,13 +122,11 @@ fn exact(device: &Device, sides: [&SentenceVectors; 2], k: usize, search: &mut S
     job.begin(Stage::Search, rows[0] as u64 * rows[1] as u64)?;
     job.advance(finished as u64 * rows[1] as u64)?;
     for sources in blocks(0, finished) {
-        let (source, first) =
-            (sides[0].block(sources.clone())?, if sources.end <= met_sources { met_targets } else { 0 });
+        let first = if sources.end <= met_sources { met_targets } else { 0 };
         job.advance(sources.len() as u64 * first as u64)?;
         for targets in blocks(1, first) {
-            let target = sides[1].block(targets.clone())?;
-            let [source, target] = [&source, &target].map(|values| Vectors { values, width });
-            let [of_sources, of_targets] = device.neighbours(source, target, k, &job.continued())?;
+            let windows = [Window(sides[0], sources.clone()), Window(sides[1], targets.clone())];
+            let [of_sources, of_targets] = device.neighbours([&windows[0], &windows[1]], k, &job.continued())?;
             search.found[0].merge(sources.start, &of_sources, targets.start, device.pool());
             search.found[1].merge(targets.start, &of_targets, sources.start, device.pool());
             let position =

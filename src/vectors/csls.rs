@@ -40,7 +40,8 @@ pub fn nearest(device: &Device, sides: [&[f32]; 2], width: usize, k: usize, job:
         halves.convert_from_f32_slice(values);
         halves
     });
-    device.neighbours(Vectors { values: &halves[0], width }, Vectors { values: &halves[1], width }, k, job)
+    let [source, target] = halves.each_ref().map(|values| Vectors { values, width });
+    device.neighbours([&source, &target], k, job)
 }
 
 /// Two more values a row make one dot product give CSLS / 4 plus a constant, and keep rows within unit length.

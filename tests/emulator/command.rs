@@ -43,6 +43,7 @@ fn run(arguments: &str, model: &str, device: &str, variables: &[(&str, &str)]) -
         .current_dir(folder.path())
         .env("LD_LIBRARY_PATH", &*FOLDER)
         .env_remove("BLI_CUDA_PATH")
+        .env_remove("BLI_CUDA_SEARCH")
         .envs(variables.iter().copied())
         .output()
         .unwrap();
@@ -84,13 +85,44 @@ fn induce_agrees_with_the_cpu_on_turing() {
 }
 
 #[test]
-fn induce_agrees_with_the_cpu_on_the_default_path() {
-    assert_agrees_with_the_cpu("bert", &[], "sm80");
+fn induce_agrees_with_the_cpu_on_ampere() {
+    assert_agrees_with_the_cpu("bert", &[("BLI_EMULATOR_CAPABILITY", "86")], "sm80");
 }
 
 #[test]
 fn induce_agrees_with_the_cpu_on_hopper() {
-    assert_agrees_with_the_cpu("modules", &[("BLI_CUDA_PATH", "sm90")], "sm90");
+    assert_agrees_with_the_cpu("modules", &[], "sm90");
+}
+
+#[test]
+fn a_search_in_int8_gives_the_same_lexicon() {
+    let [f16, int8] = ["f16", "int8"].map(|search| induce("bert", "cuda", &[("BLI_CUDA_SEARCH", search)]));
+    assert!(int8.messages.contains("sm90 kernels, int8 search"), "{}", int8.messages);
+    assert!(!translations(&f16).is_empty() && translations(&int8) == translations(&f16));
+}
+
+#[test]
+fn fp8_finds_most_of_the_links_of_f16() {
+    let [f16, fp8] =
+        ["f16", "fp8"].map(|name| run(&format!("align de.txt en.txt --precision {name}"), "bert", "cuda", &[]));
+    assert!(fp8.messages.contains("sm90 kernels, fp8"), "{}", fp8.messages);
+    let (expected, found) = (links(&f16), links(&fp8));
+    let (shared, all) = (found.intersection(&expected).count(), found.union(&expected).count());
+    assert!(all >= 300 && shared < all && shared * 100 >= all * 80, "{shared} of {all} links are shared");
+}
+
+#[test]
+fn fp8_is_refused_where_it_cannot_run_or_fails_its_check() {
+    let translate = "translate en.txt --source-lang en --target-lang de";
+    let cases = [
+        ("align de.txt en.txt", "bert", ("BLI_EMULATOR_CAPABILITY", "89"), "fp8 needs the sm90 kernels"),
+        ("align de.txt en.txt", "bert", ("BLI_EMULATOR_FAULTY", "2"), "embed and linear` differs from the CPU"),
+        (translate, "nllb", ("BLI_EMULATOR_FAULTY", "0"), "fp8 is for BERT and XLM-R"),
+    ];
+    for (arguments, model, variable, reason) in cases {
+        let run = run(&format!("{arguments} --precision fp8"), model, "cuda", &[variable]);
+        assert!(!run.succeeded && run.messages.contains(reason), "{variable:?}: {}", run.messages);
+    }
 }
 
 #[test]
@@ -116,13 +148,15 @@ fn a_card_short_of_memory_gives_the_same_lexicon() {
 fn a_card_that_cannot_be_used_is_refused_with_the_reason() {
     let cases = [
         ("cuda", &[("BLI_EMULATOR_DRIVER_VERSION", "11040")][..], "driver is for CUDA 11.4"),
-        ("cuda", &[("BLI_EMULATOR_CARDS", "0")], "no card is present"),
-        ("cuda:1", &[], "there is no card 1"),
+        ("cuda", &[("BLI_EMULATOR_CARDS", "0")], "there is no GPU 0"),
+        ("cuda:1", &[], "there is no GPU 1"),
         ("cuda", &[("BLI_EMULATOR_CAPABILITY", "70")], "compute capability 7.0"),
         ("cuda", &[("BLI_EMULATOR_CAPABILITY", "89"), ("BLI_CUDA_PATH", "sm90")], "sm90 kernels do not run on"),
-        ("cuda", &[("BLI_CUDA_PATH", "fast")], "expected auto, sm75, sm80 or sm90"),
+        ("cuda", &[("BLI_CUDA_PATH", "fast")], "expected one of auto, sm75, sm80, sm90"),
         ("cuda", &[("BLI_EMULATOR_FAULTY", "1")], "`linear` differs from the CPU"),
-        ("cuda", &[("BLI_EMULATOR_MEMORY", "10000")], "out of memory"),
+        ("cuda", &[("BLI_EMULATOR_FAULTY", "3"), ("BLI_CUDA_SEARCH", "int8")], "int8 search: the device fails its check"),
+        ("cuda", &[("BLI_EMULATOR_MEMORY", "100000")], "has 0.1 MB free, and this job needs about"),
+        ("cuda", &[("BLI_EMULATOR_REFUSES_KERNELS", "1")], "driver is for CUDA 12.0, and this build needs"),
     ];
     for (device, variables, reason) in cases {
         let run = induce("bert", device, variables);
@@ -132,9 +166,34 @@ fn a_card_that_cannot_be_used_is_refused_with_the_reason() {
 }
 
 #[test]
-fn auto_leaves_a_card_that_is_too_old_alone() {
-    let run = induce("bert", "auto", &[("BLI_EMULATOR_CAPABILITY", "70")]);
-    assert!(run.succeeded && run.messages.contains("; cpu ("), "{}", run.messages);
+#[cfg_attr(not(has_kernels), ignore = "a build without nvcc never tries a GPU unasked")]
+fn auto_takes_the_cpu_and_says_why() {
+    let on_cpu = induce("bert", "cpu", &[]);
+    let cases = [
+        ("BLI_EMULATOR_CAPABILITY", "70", "compute capability 7.0"),
+        ("BLI_EMULATOR_DRIVER_VERSION", "11040", "driver is for CUDA 11.4"),
+        ("BLI_EMULATOR_REFUSES_KERNELS", "1", "this build needs one for CUDA"),
+        ("BLI_EMULATOR_MEMORY", "100000", "has 0.1 MB free"),
+        ("BLI_EMULATOR_LARGEST_ALLOCATION", "1000", "out of memory"),
+        ("BLI_EMULATOR_FAULTY", "1", "differs from the CPU"),
+    ];
+    for (name, value, reason) in cases {
+        let run = induce("bert", "auto", &[(name, value)]);
+        let first = run.messages.lines().next().unwrap_or_default();
+        assert!(first.starts_with("bli: using the CPU, not the GPU: ") && first.contains(reason), "{}", run.messages);
+        assert!(run.succeeded && run.output == on_cpu.output, "{name}");
+    }
+    assert!(induce("bert", "auto", &[]).messages.contains("; host emulator (no GPU), sm90 kernels;"));
+    assert!(!induce("bert", "auto", &[("BLI_EMULATOR_CARDS", "0")]).messages.contains("GPU"));
+}
+
+#[test]
+fn the_host_advances_half_of_the_beams_while_the_rest_are_decoded() {
+    let [short, long] = [3, 6].map(|length| {
+        let arguments = format!("translate en.txt --source-lang en --target-lang de --threads 1 --max-length {length}");
+        run(&arguments, "mbart25", "cuda", &[("BLI_EMULATOR_TELLS_OVERLAP", "1")]).messages.matches("overlap").count()
+    });
+    assert!(long >= short + 2 * 3, "{short} and {long} waits beside other work");
 }
 
 #[test]

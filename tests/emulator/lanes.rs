@@ -1,13 +1,19 @@
 //! What only a card has: memory that runs out, deferred launches and graphs.
 
 use bli::ErrorKind;
-use bli::device::cuda::{Cuda, Matrix};
-use bli::device::{Activation, Backend, Batch, Margin, PairRows, Part, Pooling, Queries, Tensor};
+use bli::device::cuda::{Cuda, Matrix, Settings};
+use bli::device::{
+    Activation, Backend, Batch, Device, DeviceChoice, DeviceOptions, Margin, PairRows, Part, Pooling, Precision,
+    Queries, Tensor,
+};
 use bli::job::Job;
+use bli::mine::{MineOptions, SentenceVectors, Unrounded, mine_unrounded, mine_vectors};
 
 use crate::library::LOADED;
 use crate::suite::data::Random;
 use crate::suite::search::{side, vectors};
+
+const ON_GPU: DeviceOptions = DeviceOptions { device: DeviceChoice::Cuda(0), precision: Precision::Auto, threads: 2 };
 
 fn cuda() -> &'static Cuda {
     &crate::SM80[0].device
@@ -51,18 +57,75 @@ fn batches_shrink_to_fit_the_free_memory() {
 
 #[test]
 fn a_search_in_blocks_gives_the_same_bytes() {
-    let (cuda, mut random) = (cuda(), Random::new(2));
+    let mut random = Random::new(2);
     let (source, target) = (side(&random.unit_rows(150, 12)), side(&random.unit_rows(210, 12)));
-    let search = || cuda.neighbours(vectors(&source, 12), vectors(&target, 12), 5, &Job::default());
-    let whole = search().unwrap();
-    // A small card, and then one that refuses what it seemed to have.
-    for (total, largest) in [(30_000, usize::MAX), (1 << 30, 3000)] {
-        (LOADED.limit_memory)(total, largest);
-        assert_eq!(search().unwrap(), whole);
-        assert_eq!((LOADED.used_memory)(), 0);
+    for searches_in_int8 in [false, true] {
+        let search = |total, largest| {
+            (LOADED.limit_memory)(1 << 30, usize::MAX);
+            let cuda = crate::open(Settings { searches_in_int8, ..Settings::default() }).device;
+            (LOADED.limit_memory)(total, largest);
+            let found = cuda.neighbours([&vectors(&source, 12), &vectors(&target, 12)], 5, &Job::default());
+            drop(cuda);
+            assert_eq!((LOADED.used_memory)(), 0);
+            found
+        };
+        let whole = search(1 << 30, usize::MAX).unwrap();
+        // A small GPU, and then one that refuses what it seemed to have.
+        assert_eq!(search(30_000, usize::MAX).unwrap(), whole);
+        assert_eq!(search(1 << 30, 3000).unwrap(), whole);
+        assert_eq!(search(0, 0).unwrap_err().kind(), ErrorKind::OutOfMemory);
     }
-    (LOADED.limit_memory)(0, 0);
-    assert_eq!(search().unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn a_search_in_int8_finds_the_neighbours_of_one_in_f16() {
+    let mut random = Random::new(5);
+    let (source, target) = (side(&random.unit_rows(300, 256)), side(&random.unit_rows(900, 256)));
+    let search = |cuda: &Cuda| cuda.neighbours([&vectors(&source, 256), &vectors(&target, 256)], 4, &Job::default());
+    let indices = |cuda| search(cuda).unwrap().map(|side| Vec::from_iter(side.lists.iter().map(|one| one.index)));
+    let expected = indices(cuda());
+    crate::INT8.iter().for_each(|subject| assert!(indices(&subject.device) == expected, "{}", subject.name));
+}
+
+#[test]
+fn vectors_are_rounded_and_sent_while_the_search_runs() {
+    let (mut random, job) = (Random::new(6), Job::default());
+    let values = [1100, 700].map(|rows| random.table(rows, 136, 3.0).floats());
+    let sides = |values| [0, 1].map(|side: usize| unrounded(values, side));
+    fn unrounded(values: &[Vec<f32>; 2], side: usize) -> Unrounded<'_> {
+        Unrounded { name: ["source", "target"][side], values: &values[side], width: 136 }
+    }
+    let before = (LOADED.waits_beside_work)();
+    let (device, options) =
+        (Device::open(ON_GPU, &job).unwrap(), MineOptions { share: Some(1.0), ..Default::default() });
+    let streamed = mine_unrounded(&device, sides(&values), &options, &job).unwrap();
+    assert!((LOADED.waits_beside_work)() >= before + 3);
+    let rounded =
+        values.each_ref().map(|values| SentenceVectors::from_rows(values, 136, device.pool(), job.memory()).unwrap());
+    assert!(streamed.pairs == mine_vectors(&device, rounded.each_ref(), &options, &job).unwrap().pairs);
+
+    let mut spoiled = values.clone();
+    spoiled[1][136 * 600] = f32::INFINITY;
+    let refusal = mine_unrounded(&device, sides(&spoiled), &options, &job).unwrap_err();
+    assert_eq!(refusal.to_string(), "target: row 600 has a value that is not finite");
+}
+
+#[test]
+fn a_word_table_stays_on_the_host_where_memory_is_short() {
+    let (cuda, mut random) = (cuda(), Random::new(7));
+    let [words, positions] = [20_000, 40].map(|rows| random.table(rows, 32, 1.0).tensor());
+    let norm = cuda.load_norm(&[1.0; 32], &[0.0; 32], 1e-6).unwrap();
+    let mut batch = batch_of(&[5, 40]);
+    batch.push([19_999, 3, 19_999]);
+    let [roomy, tight] = [(1 << 30, 1_280_000..2_000_000), (1_000_000, 1..100_000)].map(|(total, used)| {
+        (LOADED.limit_memory)(total, usize::MAX);
+        let (embeddings, lane, out) =
+            (cuda.load_embeddings(&words, &positions).unwrap(), &mut cuda.lane().unwrap(), &mut Matrix::default());
+        cuda.begin(lane, &batch).and_then(|()| cuda.embed(lane, &embeddings, &norm, out)).unwrap();
+        assert!(used.contains(&(LOADED.used_memory)()));
+        cuda.read(lane, out).unwrap()
+    });
+    assert_eq!(roomy, tight);
 }
 
 #[test]
@@ -119,7 +182,7 @@ fn shapes_that_do_not_fit_are_refused_before_any_launch() {
     cuda.write(lane, &[1.0; 16], 8, rows).unwrap();
     cuda.begin(lane, &batch_of(&[9])).unwrap();
     let halves = [half::f16::ONE; 2];
-    let mut lists = cuda.neighbours(vectors(&halves, 1), vectors(&halves, 1), 1, &Job::default()).unwrap();
+    let mut lists = cuda.neighbours([&vectors(&halves, 1), &vectors(&halves, 1)], 1, &Job::default()).unwrap();
     lists[0].lists[0].index = 2;
     let refusals = [
         cuda.embed(lane, &embeddings, &norm, out),
@@ -128,7 +191,7 @@ fn shapes_that_do_not_fit_are_refused_before_any_launch() {
         cuda.pool(lane, rows, &[Pooling::Mean], out),
         cuda.gather(lane, rows, &[0..1, 1..3], false, Part { index: 0, count: 1 }, out),
         cuda.similarities(lane, rows, &[PairRows { source: 0..1, target: 1..3 }], 1.0).map(drop),
-        cuda.neighbours(vectors(&halves, 1), vectors(&halves, 2), 1, &Job::default()).map(drop),
+        cuda.neighbours([&vectors(&halves, 1), &vectors(&halves, 2)], 1, &Job::default()).map(drop),
         cuda.margins(&lists, Margin::Ratio).map(drop),
         cuda.begin(lane, &batch_of(&[2, 0])),
     ];

@@ -21,7 +21,7 @@ const FLAGS: [&str; 7] = [
 /// Each source with its own flags.
 const UNITS: [(&str, &[&str]); 8] = [
     ("driver.cpp", &["-O0"]),
-    ("hopper.cpp", &["-O2"]),
+    ("hopper.cpp", &["-O3"]),
     ("memory.cpp", &["-O2"]),
     ("threads.cpp", &["-O2"]),
     ("warp.cpp", &["-O3"]),
@@ -85,6 +85,7 @@ pub struct Controls {
     pub limit_memory: extern "C" fn(usize, usize),
     pub used_memory: extern "C" fn() -> usize,
     pub graph_launches: extern "C" fn() -> usize,
+    pub waits_beside_work: extern "C" fn() -> usize,
 }
 
 /// Once this is loaded, the loader answers the library's request for `libcuda.so` with it.
@@ -99,6 +100,7 @@ pub static LOADED: LazyLock<Controls> = LazyLock::new(|| {
             limit_memory: function(library, c"bli_emulator_limit_memory"),
             used_memory: function(library, c"bli_emulator_used_memory"),
             graph_launches: function(library, c"bli_emulator_graph_launches"),
+            waits_beside_work: function(library, c"bli_emulator_waits_beside_work"),
         }
     }
 });

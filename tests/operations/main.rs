@@ -1,4 +1,4 @@
-//! The operation suite on the CPU, and on a card if there is one. tests/emulator runs it on the emulator.
+//! The operation suite on the CPU, and with `-- --ignored` on a GPU. tests/emulator runs it on the emulator.
 
 #[macro_use]
 mod suite;
@@ -6,9 +6,8 @@ mod suite;
 use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
-use bli::ErrorKind;
 use bli::device::cpu::{Arithmetic, Cpu, Isa};
-use bli::device::cuda::{Cuda, KernelPath};
+use bli::device::cuda::{Cuda, KernelPath, Settings};
 use bli::job::Pool;
 use suite::Subject;
 
@@ -23,24 +22,29 @@ static CPUS: LazyLock<Vec<Subject<Cpu>>> = LazyLock::new(|| {
     Isa::available().into_iter().flat_map(with_isa).collect()
 });
 
-/// The path that `BLI_CUDA_PATH` forces, or else every path that the first card runs.
-static CARDS: LazyLock<Vec<Subject<Cuda>>> = LazyLock::new(|| {
+/// The path that `BLI_CUDA_PATH` forces, or else every path that the first GPU runs with these settings.
+fn gpus(settings: Settings) -> Vec<Subject<Cuda>> {
+    let forced = Settings::from_environment().unwrap().path;
+    let on_path = |path| Settings { path: Some(path), ..settings };
+    let paths = KernelPath::ALL.into_iter().filter(|&path| forced.is_none_or(|forced| forced == path));
+    let fitting = paths.map(on_path).filter(|settings| Cuda::check_presence(0, settings).is_ok());
+    let subjects = Vec::from_iter(fitting.map(|settings| Subject::open(settings).unwrap()));
+    assert!(!subjects.is_empty(), "no GPU here runs {settings:?}");
     // Past the test harness, which would hide it.
-    let say = |message: &str| std::io::stderr().write_all(format!("card tests: {message}\n").as_bytes()).unwrap();
-    if Cuda::first_usable().is_none() {
-        say("SKIPPED, there is no card or this build has no CUDA kernels");
-        return Vec::new();
-    }
-    let opened = match std::env::var_os("BLI_CUDA_PATH") {
-        Some(_) => vec![Cuda::open(0)],
-        None => KernelPath::ALL
-            .into_iter()
-            .map(|path| Cuda::open_on(0, Some(path)))
-            .filter(|opened| !opened.as_ref().is_err_and(|error| error.kind() == ErrorKind::Argument))
-            .collect(),
-    };
-    opened.into_iter().map(|cuda| Subject::of_card(cuda.unwrap())).inspect(|subject| say(&subject.name)).collect()
-});
+    subjects.iter().for_each(|subject| writeln!(std::io::stderr(), "GPU tests: {}", subject.name).unwrap());
+    subjects
+}
+
+static GPUS: LazyLock<Vec<Subject<Cuda>>> = LazyLock::new(|| gpus(Settings::default()));
+static INT8: LazyLock<Vec<Subject<Cuda>>> =
+    LazyLock::new(|| gpus(Settings { searches_in_int8: true, ..Settings::default() }));
+static FP8: LazyLock<Vec<Subject<Cuda>>> = LazyLock::new(|| gpus(Settings { fp8: true, ..Settings::default() }));
 
 suite!(cpu, CPUS);
-suite!(card, CARDS);
+suite!(
+    #[ignore = "needs a GPU"]
+    gpu_f16,
+    GPUS
+);
+suite!(#[ignore = "needs a GPU"] gpu_int8, INT8 in int8);
+suite!(#[ignore = "needs a Hopper GPU"] gpu_fp8, FP8 in fp8);

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use bli::device::cpu::Arithmetic;
+use bli::device::Rows;
 use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision, Vectors};
 use bli::job::Job;
 use bli::mine::{MineOptions, Mined, Retrieval, SentenceVectors, mine, mine_vectors, score};
@@ -10,7 +10,7 @@ use crate::common::{example_lines, open, pick};
 use crate::embedding::embed;
 
 pub fn cpu(threads: usize) -> Device {
-    Device::open(DeviceOptions { device: DeviceChoice::Cpu, precision: Precision::F32, threads }, Arithmetic::F32)
+    Device::open(DeviceOptions { device: DeviceChoice::Cpu, precision: Precision::F32, threads }, &Job::default())
         .unwrap()
 }
 
@@ -88,10 +88,10 @@ fn the_search_is_exact_across_blocks_even_where_vectors_are_nearly_alike() {
             let values: Vec<f32> = (0..rows * 24).map(|_| random.signed() + common_part).collect();
             SentenceVectors::from_rows(&values, 24, cpu(1).pool(), &Default::default()).unwrap()
         });
-        let values = [&source, &target].map(|side| side.block(0..side.rows()).unwrap());
+        let values = [&source, &target].map(|side| side.block(0..side.rows(), cpu(1).pool()).unwrap());
         let sides = values.each_ref().map(|values| Vectors { values, width: 24 });
-        let found = cpu(4).neighbours(sides[0], sides[1], 4, &Job::default()).unwrap();
-        assert_eq!(found, cpu(1).neighbours(sides[0], sides[1], 4, &Job::default()).unwrap());
+        let found = cpu(4).neighbours([&sides[0], &sides[1]], 4, &Job::default()).unwrap();
+        assert_eq!(found, cpu(1).neighbours([&sides[0], &sides[1]], 4, &Job::default()).unwrap());
         for side in 0..2 {
             for (row, list) in found[side].rows().enumerate().step_by(7) {
                 let score = |other| {

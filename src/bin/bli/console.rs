@@ -9,21 +9,10 @@ use bli::job::{Job, Progress, Stage};
 use bli::text::language::valid_tag;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-/// An exact search is timed for so long, and its estimate is told if it comes to so much.
-const TRIAL: Duration = Duration::from_secs(3);
-const LONG_SEARCH: Duration = Duration::from_secs(60);
-
-#[derive(Clone, Copy, Default)]
-enum Estimate {
-    #[default]
-    Unstarted,
-    /// Since when, and from how many pairs on.
-    Timing(Instant, u64),
-    Made,
-}
+use crate::estimate::Estimate;
 
 pub struct Console {
-    estimate: Cell<Estimate>,
+    estimate: RefCell<Estimate>,
     quiet: bool,
     has_lost_output: Cell<bool>,
     started: Instant,
@@ -68,7 +57,7 @@ fn new_bar(Progress { stage, total, .. }: Progress) -> ProgressBar {
 impl Console {
     pub fn new(quiet: bool) -> Self {
         Self {
-            estimate: Cell::default(),
+            estimate: RefCell::default(),
             quiet,
             has_lost_output: Cell::new(false),
             started: Instant::now(),
@@ -78,7 +67,7 @@ impl Console {
     }
 
     pub fn job(&self) -> Job<'_> {
-        Job::default().with_progress(|progress| {
+        Job::default().with_notes(|note| self.note(note)).with_progress(|progress| {
             if !self.quiet {
                 self.show(progress);
             }
@@ -86,33 +75,16 @@ impl Console {
         })
     }
 
-    /// Timing starts after the first moments, which are slower and leap over work that was finished earlier.
-    fn estimate_search(&self, Progress { done, total, .. }: Progress, since_start: Duration) {
-        match self.estimate.get() {
-            Estimate::Unstarted if done > 0 && since_start > TRIAL / 3 => {
-                self.estimate.set(Estimate::Timing(Instant::now(), done))
-            }
-            Estimate::Timing(start, first) if start.elapsed() > TRIAL && done > first => {
-                self.estimate.set(Estimate::Made);
-                let left = start.elapsed().mul_f64((total - done) as f64 / (done - first) as f64);
-                if left > LONG_SEARCH {
-                    self.note(format_args!(
-                        "the exact search will take about {}; an approximate one (--index) is faster",
-                        HumanDuration(left)
-                    ));
-                }
-            }
-            _ => {}
-        }
-    }
-
     fn show(&self, progress: Progress) {
         let mut stages = self.stages.borrow_mut();
         if stages.last().is_none_or(|(stage, _)| *stage != progress.stage) {
             stages.push((progress.stage, Instant::now()));
         }
-        if let Some((Stage::Search, start)) = stages.last() {
-            self.estimate_search(progress, start.elapsed());
+        if progress.stage == Stage::Search
+            && let Some(left) = self.estimate.borrow_mut().after(progress, self.started.elapsed())
+        {
+            let hint = "mining is faster with an approximate one (--index)";
+            self.note(format_args!("the exact search will take about {} more; {hint}", HumanDuration(left)));
         }
         let is_new = |(shown, _): &(Progress, _)| (shown.stage, shown.total) != (progress.stage, progress.total);
         if self.bar.borrow().as_ref().is_some_and(is_new) {

@@ -2,7 +2,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use bli::device::Device;
-use bli::device::cpu::Arithmetic;
 use bli::eval::{Bleu, LexiconScore, SetScore, analogies};
 use bli::formats::bitext::Bitext;
 use bli::formats::lines::TextFile;
@@ -102,7 +101,7 @@ fn score_analogies(gold: &TextFile, found: &TextFile) -> Result<Figures> {
     };
     let questions =
         not_empty(gold.lines()?.parse(question).filter_map(Result::transpose).collect::<Result<_>>()?, gold)?;
-    let device = Device::open(Default::default(), Arithmetic::F32)?;
+    let device = Device::open(Default::default(), &Job::default())?;
     let [accuracy, coverage] = analogies(&device, word2vec::read(found, usize::MAX)?, &questions, &Job::default())?;
     Ok(vec![("accuracy", accuracy), ("coverage", coverage)])
 }

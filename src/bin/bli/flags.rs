@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use bli::Result;
-use bli::device::cpu::Arithmetic;
 use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision};
 use bli::job::{Job, Pool};
 use bli::mine::{MineOptions, Retrieval};
@@ -42,8 +41,8 @@ pub struct DeviceFlags {
 
 impl DeviceFlags {
     /// For searching without a model.
-    pub fn open(&self) -> Result<Device> {
-        Device::open(self.options(), Arithmetic::F32)
+    pub fn open(&self, job: &Job) -> Result<Device> {
+        Device::open(self.options(), job)
     }
 
     pub fn options(&self) -> DeviceOptions {

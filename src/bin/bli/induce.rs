@@ -86,7 +86,7 @@ impl Args {
         }
         let needs_model = self.method.mines() || options.align.method.needs_model() || options.lexicon.needs_model();
         let opened = match self.method.trains_vectors() {
-            true => Opened::Device(self.model.device.open()?),
+            true => Opened::Device(self.model.device.open(&job)?),
             false => Opened::new(&self.model, needs_model, &reading.languages, &job)?,
         };
         let [source, target] = corpora.each_ref().map(|corpus| &corpus.sentences);

@@ -6,6 +6,7 @@ mod console;
 mod draw;
 mod early;
 mod embed;
+mod estimate;
 mod eval;
 mod eval_align;
 mod fast_align;

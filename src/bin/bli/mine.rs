@@ -82,7 +82,7 @@ impl Args {
         let corpora = self.corpora.read(job.memory())?;
         let [source, target] = corpora.each_ref().map(|corpus| &corpus.sentences);
         let (mined, device_name) = if let Some(files) = self.vectors.open([source.count(), target.count()])? {
-            let (device, width) = (self.model.device.open()?, files[0].width());
+            let (device, width) = (self.model.device.open(&job)?, files[0].width());
             (
                 mine_ready_made(&device, [source, target], (files.map(VectorFile::blocks), width), &options, &job)?,
                 device.name(),

@@ -180,7 +180,8 @@ impl Train {
         let paths = Vec::from_iter(TABLES.iter().chain(&MODELS).map(|name| self.output.join(name)));
         let inputs = Vec::from_iter(self.corpora.paths().into_iter().chain(&self.vectors).map(PathBuf::as_path));
         check_apart(&inputs, &Vec::from_iter(paths.iter().map(PathBuf::as_path)))?;
-        let (lines, device, job) = (self.corpora.read(&Default::default())?, self.device.open()?, console.job());
+        let (lines, job) = (self.corpora.read(&Default::default())?, console.job());
+        let device = self.device.open(&job)?;
         std::fs::create_dir_all(&self.output).map_err(|cause| Error::io(self.output.display(), &cause))?;
         let files = paths.iter().map(|path| create_file(path)).collect::<Result<Vec<_>>>()?;
         let tokens =

@@ -222,7 +222,7 @@ impl Args {
                     None if args.identical => Supervision::Identical,
                     None => Supervision::None,
                 };
-                let (write, device) = (outputs([&args.source_output, &args.target_output])?, args.device.open()?);
+                let (write, device) = (outputs([&args.source_output, &args.target_output])?, args.device.open(&job)?);
                 let options =
                     MapOptions { supervision, vocabulary: args.map_vocabulary, random_seed: args.random_seed };
                 let mapped = vectors::map(&device, args.vectors.read()?, &options, &job)?;
@@ -251,7 +251,7 @@ impl Args {
                 if format.is_table() {
                     return Err(Error::argument("word vectors give no lexical table"));
                 }
-                let (output, device) = (args.output.open(format.extensions())?, args.device.open()?);
+                let (output, device) = (args.output.open(format.extensions())?, args.device.open(&job)?);
                 let options = LexiconOptions {
                     top: Some(args.top.into()),
                     min_score: args.min_score,

@@ -81,14 +81,18 @@ impl Decoding for Cpu {
         attend::attend(self, inputs, reaches, heads, out)
     }
 
-    fn choose(
+    fn start_choosing(
         &self,
-        _lane: &mut Lane,
+        lane: &mut Lane,
         logits: &mut Matrix,
         vocabulary: usize,
         rule: ChoiceRule,
         constraints: &Constraints,
-    ) -> Result<Vec<Neighbour>> {
-        choose::choose(self, logits, vocabulary, rule, constraints)
+    ) -> Result<()> {
+        choose::choose(self, logits, vocabulary, rule, constraints).map(|choices| lane.choices = choices)
+    }
+
+    fn choices(&self, lane: &mut Lane) -> Result<Vec<Neighbour>> {
+        Ok(std::mem::take(&mut lane.choices))
     }
 }

@@ -5,10 +5,12 @@ use std::ops::Range;
 use super::math::activate;
 use super::matrix::{Matrix, Shared, to_lines};
 use super::product::{self, Panels, Sink};
-use super::quantize::{self, QuantizedPanels, QuantizedRows, ROWS, RowBlock, quantize_row};
+use super::quantize::{
+    self, BLOCK_LINES, QuantizedPanels, QuantizedRows, ROWS, RowBlock, quantize_block, quantize_row,
+};
 use super::simd::{LANES, Line, Simd, vectorised};
 use super::{Arithmetic, Cpu};
-use crate::device::{Activation, Tensor};
+use crate::device::{Activation, Readers, Tensor};
 use crate::error::Result;
 use crate::job::ranges;
 
@@ -48,24 +50,43 @@ impl Linear {
         residual: Option<&Matrix>,
         out: &mut Matrix,
     ) -> Result<()> {
-        out.reshape(input.rows, self.outputs)?;
-        let epilogue = Epilogue { bias: &self.bias, activation, residual, out: out.shared() };
-        let count = self.outputs.div_ceil(LANES);
+        let (count, threads) = (self.outputs.div_ceil(LANES), cpu.pool.threads());
         // Small enough for the cache, and for every thread to get some.
-        let parts =
-            |in_cache: usize| ranges(0..count, count.div_ceil(count.div_ceil(in_cache).max(cpu.pool.threads())));
-        match &self.weights {
-            Weights::F32(weights) => cpu.pool.share(parts(weights.panels_in_cache()), |panels| {
-                multiply_f32(cpu.isa, input, weights, panels, &mut { epilogue });
-            }),
-            Weights::Int8(weights) => {
-                quantized.reshape(input.rows, input.columns)?;
-                let tiles = ranges(0..input.rows, ROWS).zip(quantized.tiles_mut());
-                cpu.pool.share(tiles, |(rows, tile)| quantize_tile(cpu.isa, input, rows, tile));
-                cpu.pool.share(parts(weights.panels_in_cache()), |panels| {
-                    multiply_int8(cpu.isa, quantized, weights, panels, &mut { epilogue });
+        let part_size = |in_cache: usize| count.div_ceil(count.div_ceil(in_cache).max(threads));
+        let epilogue = Epilogue { bias: &self.bias, activation };
+        let weights = match &self.weights {
+            Weights::Int8(weights) => weights,
+            Weights::F32(weights) => {
+                out.reshape(input.rows, self.outputs)?;
+                let sink = ToLines { epilogue, residual, out: out.shared() };
+                cpu.pool.share(ranges(0..count, part_size(weights.panels_in_cache())), |panels| {
+                    multiply_f32(cpu.isa, input, weights, panels, &mut { sink });
                 });
+                return Ok(());
             }
+        };
+        if !input.is_quantized {
+            quantized.reshape(input.rows, input.columns)?;
+            let tiles = ranges(0..input.rows, ROWS).zip(quantized.tiles_mut());
+            cpu.pool.share(tiles, |(rows, tile)| quantize_tile(cpu.isa, input, rows, tile));
+        }
+        let left = if input.is_quantized { &input.quantized } else { &*quantized };
+        // Wide tiles take two panels.
+        let size = part_size(weights.panels_in_cache()).next_multiple_of(2);
+        if out.readers == Readers::OnlyLinear && residual.is_none() && self.outputs.is_multiple_of(BLOCK_LINES * LANES)
+        {
+            out.reshape_quantized(input.rows, self.outputs)?;
+            let blocks = size.div_ceil(BLOCK_LINES);
+            let parts = ranges(0..count, blocks * BLOCK_LINES).zip(out.quantized.parts_mut(blocks));
+            cpu.pool.share(parts, |(panels, tiles)| {
+                let mut sink = ToCodes { epilogue, first_panel: panels.start, tiles, block: Default::default() };
+                multiply_to_codes(cpu.isa, left, weights, panels, &mut sink);
+            });
+        } else {
+            out.reshape(input.rows, self.outputs)?;
+            let sink = ToLines { epilogue, residual, out: out.shared() };
+            cpu.pool
+                .share(ranges(0..count, size), |panels| multiply_int8(cpu.isa, left, weights, panels, &mut { sink }));
         }
         Ok(())
     }
@@ -75,47 +96,77 @@ impl Linear {
 struct Epilogue<'a> {
     bias: &'a [Line],
     activation: Activation,
+}
+
+impl Epilogue<'_> {
+    #[inline(always)]
+    fn apply<V: Simd, const HEIGHT: usize>(self, first_panel: usize, tile: &mut [[V; HEIGHT]]) {
+        for (place, values) in tile.iter_mut().enumerate() {
+            let bias = V::load(&self.bias[first_panel + place]);
+            for values in values {
+                *values = *values + bias;
+            }
+        }
+        activate(self.activation, tile.as_flattened_mut());
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ToLines<'a> {
+    epilogue: Epilogue<'a>,
     residual: Option<&'a Matrix>,
     out: Shared<'a>,
 }
 
-impl Sink for Epilogue<'_> {
+impl Sink for ToLines<'_> {
     #[inline(always)]
-    fn put<V: Simd>(&mut self, row: usize, panel: usize, mut values: V) {
-        if let Some(residual) = self.residual {
-            values = values + V::load(&residual.lines(row)[panel]);
-        }
-        // SAFETY: each panel belongs to one part.
-        unsafe { self.out.lines(row, panel..panel + 1)[0] = values.line() };
-    }
-
-    #[inline(always)]
-    fn put_tile<V: Simd, const ROWS: usize, const PANELS: usize>(
+    fn put<V: Simd, const HEIGHT: usize, const PANELS: usize>(
         &mut self,
         rows: Range<usize>,
         first_panel: usize,
-        mut tile: [[V; ROWS]; PANELS],
+        mut tile: [[V; HEIGHT]; PANELS],
     ) {
-        for (values, bias) in tile.iter_mut().zip(&self.bias[first_panel..][..PANELS]) {
-            for values in values {
-                *values = *values + V::load(bias);
-            }
-        }
-        activate(self.activation, tile.as_flattened_mut());
-        if rows.len() < ROWS {
-            return product::put_each(self, rows, first_panel, tile);
-        }
-        for place in 0..ROWS {
-            let (row, panels) = (rows.start + place, first_panel..first_panel + PANELS);
+        self.epilogue.apply(first_panel, &mut tile);
+        let panels = first_panel..first_panel + PANELS;
+        for (place, row) in rows.take(HEIGHT).enumerate() {
             if let Some(residual) = self.residual {
                 for (values, line) in tile.iter_mut().zip(&residual.lines(row)[panels.clone()]) {
                     values[place] = values[place] + V::load(line);
                 }
             }
             // SAFETY: each panel belongs to one part.
-            for (line, values) in unsafe { self.out.lines(row, panels) }.iter_mut().zip(&tile) {
+            for (line, values) in unsafe { self.out.lines(row, panels.clone()) }.iter_mut().zip(&tile) {
                 *line = values[place].line();
             }
+        }
+    }
+}
+
+/// Quantises each block of outputs while it is in the first-level cache.
+struct ToCodes<'a> {
+    epilogue: Epilogue<'a>,
+    first_panel: usize,
+    tiles: Vec<&'a mut [RowBlock]>,
+    block: [[Line; BLOCK_LINES]; ROWS],
+}
+
+impl Sink for ToCodes<'_> {
+    #[inline(always)]
+    fn put<V: Simd, const HEIGHT: usize, const PANELS: usize>(
+        &mut self,
+        rows: Range<usize>,
+        first_panel: usize,
+        mut tile: [[V; HEIGHT]; PANELS],
+    ) {
+        self.epilogue.apply(first_panel, &mut tile);
+        for (panel, values) in (first_panel..).zip(tile) {
+            for (lines, values) in self.block.iter_mut().zip(values) {
+                lines[panel % BLOCK_LINES] = values.line();
+            }
+        }
+        if (first_panel + PANELS).is_multiple_of(BLOCK_LINES) {
+            let out = &mut self.tiles[rows.start / ROWS][(first_panel - self.first_panel) / BLOCK_LINES];
+            quantize_block::<V>(&self.block, out);
         }
     }
 }
@@ -145,13 +196,19 @@ vectorised! {
 }
 
 vectorised! {
-    fn multiply_f32<V>(input: &Matrix, weights: &Panels, panels: Range<usize>, epilogue: &mut Epilogue) {
-        product::multiply::<V>(input.view(0..input.rows, 0), weights, panels, epilogue);
+    fn multiply_f32<V>(input: &Matrix, weights: &Panels, panels: Range<usize>, sink: &mut ToLines) {
+        product::multiply::<V>(input.view(0..input.rows, 0), weights, panels, sink);
     }
 }
 
 vectorised! {
-    fn multiply_int8<V>(input: &QuantizedRows, weights: &QuantizedPanels, panels: Range<usize>, epilogue: &mut Epilogue) {
-        quantize::multiply::<V>(input, weights, panels, epilogue);
+    fn multiply_int8<V>(input: &QuantizedRows, weights: &QuantizedPanels, panels: Range<usize>, sink: &mut ToLines) {
+        quantize::multiply::<V>(input, weights, panels, sink);
+    }
+}
+
+vectorised! {
+    fn multiply_to_codes<V>(input: &QuantizedRows, weights: &QuantizedPanels, panels: Range<usize>, sink: &mut ToCodes) {
+        quantize::multiply::<V>(input, weights, panels, sink);
     }
 }

@@ -3,7 +3,9 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use super::quantize::QuantizedRows;
 use super::simd::{LANES, Line};
+use crate::device::Readers;
 use crate::error::Result;
 
 /// The most rows that a tile of a product reads at once.
@@ -18,6 +20,10 @@ pub struct Matrix {
     stride: usize,
     pub rows: usize,
     pub columns: usize,
+    pub(super) readers: Readers,
+    /// If `is_quantized`, this holds the rows, and the lines hold nothing.
+    pub(super) quantized: QuantizedRows,
+    pub(super) is_quantized: bool,
 }
 
 impl Matrix {
@@ -26,10 +32,16 @@ impl Matrix {
         // An odd stride spreads a tile's rows over the cache's sets.
         let stride = columns.div_ceil(LANES) | 1;
         grow(&mut self.lines, (rows + TALLEST_TILE) * stride)?;
-        (self.rows, self.columns, self.stride) = (rows, columns, stride);
+        (self.rows, self.columns, self.stride, self.is_quantized) = (rows, columns, stride, false);
         if !columns.is_multiple_of(LANES) {
             (0..rows).for_each(|row| self.lines[row * stride + columns / LANES].0[columns % LANES..].fill(0.0));
         }
+        Ok(())
+    }
+
+    pub(super) fn reshape_quantized(&mut self, rows: usize, columns: usize) -> Result<()> {
+        self.quantized.reshape(rows, columns)?;
+        (self.rows, self.columns, self.is_quantized) = (rows, columns, true);
         Ok(())
     }
 

@@ -29,7 +29,7 @@ pub use neighbours::score;
 
 use super::{
     Activation, Backend, Batch, Capacity, LinkRule, Margin, Neighbour, Neighbours, PairRows, Part, Pooling, Queries,
-    Tensor, Vectors,
+    Readers, Rows, Tensor, Vectors,
 };
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stop};
@@ -96,6 +96,7 @@ pub struct Lane {
     quantized: quantize::QuantizedRows,
     panels: product::Panels,
     similarity: Matrix,
+    choices: Vec<Neighbour>,
 }
 
 impl Backend for Cpu {
@@ -123,11 +124,15 @@ impl Backend for Cpu {
 
     fn capacity(&self, _values_per_token: usize) -> Capacity {
         // A thread that waits for its helpers may start another batch, so a limit on lanes could deadlock.
-        Capacity { tokens: BATCH_TOKENS, lanes: usize::MAX }
+        Capacity { tokens: BATCH_TOKENS, lanes: usize::MAX, hypotheses_to_split: usize::MAX }
     }
 
     fn lane(&self) -> Result<Lane> {
         Ok(Lane::default())
+    }
+
+    fn set_readers(&self, matrix: &mut Matrix, readers: Readers) {
+        matrix.readers = readers;
     }
 
     fn begin(&self, lane: &mut Lane, batch: &Batch) -> Result<()> {
@@ -213,7 +218,10 @@ impl Backend for Cpu {
         pairs.iter().map(links_of).collect()
     }
 
-    fn neighbours(&self, source: Vectors, target: Vectors, k: usize, job: &Job) -> Result<[Neighbours; 2]> {
+    fn neighbours(&self, sides: [&dyn Rows; 2], k: usize, job: &Job) -> Result<[Neighbours; 2]> {
+        let [source, target] = sides.map(|side| side.block(0..side.rows(), &self.pool));
+        let (values, width) = ([source?, target?], sides[0].width());
+        let [source, target] = values.each_ref().map(|values| Vectors { values, width });
         neighbours::search(self, source, target, k, job)
     }
 

@@ -17,7 +17,7 @@ use super::matrix::to_lines;
 use super::product::Sink;
 use super::quantize::{QuantizedPanels, QuantizedRows, ROWS, multiply, quantize_row};
 use super::simd::{LANES, Line, Simd, vectorised};
-use crate::device::{Neighbour, Neighbours, Vectors};
+use crate::device::{Neighbour, Neighbours, Rows, Vectors};
 use crate::error::{Error, Result};
 use crate::job::{Job, ranges};
 
@@ -25,8 +25,6 @@ use crate::job::{Job, ranges};
 const BLOCK_ROWS: usize = 16 * ROWS * LANES;
 /// Covers the f32 rounding of the bound and of the exact score.
 const ROUNDING: f32 = 5e-5;
-/// Rows that estimate a side's centre. Any centre gives the same result.
-const CENTRE_SAMPLE: usize = 1024;
 
 struct Block<Codes> {
     rows: Range<usize>,
@@ -41,7 +39,7 @@ struct Block<Codes> {
 
 pub fn search(cpu: &Cpu, source: Vectors, target: Vectors, k: usize, job: &Job) -> Result<[Neighbours; 2]> {
     let (source_k, target_k) = (k.min(target.rows()), k.min(source.rows()));
-    let (source_centre, target_centre) = (centre(source), centre(target));
+    let (source_centre, target_centre) = (to_lines(&source.centre()?), to_lines(&target.centre()?));
     let (mut sources, mut targets) = (Vec::new(), Vec::new());
     cpu.pool.run(
         job,
@@ -77,17 +75,6 @@ fn joined<Codes>(blocks: Vec<Block<Codes>>, k: usize) -> Neighbours {
         k,
         lists: Vec::from_iter(blocks.into_iter().flat_map(|block| std::mem::take(&mut *block.lock()))).into(),
     }
-}
-
-fn centre(vectors: Vectors) -> Vec<Line> {
-    let sample = (0..vectors.rows()).step_by(vectors.rows().div_ceil(CENTRE_SAMPLE));
-    let (mut centre, mut values) = (vec![0.0; vectors.width], vec![0.0; vectors.width]);
-    let share = 1.0 / sample.len() as f32;
-    for row in sample {
-        vectors.row(row).convert_to_f32_slice(&mut values);
-        centre.iter_mut().zip(&values).for_each(|(centre, value)| *centre += share * value);
-    }
-    to_lines(&centre)
 }
 
 impl<Codes> Block<Codes> {
@@ -198,7 +185,23 @@ struct Selection<'a> {
 
 impl Sink for Selection<'_> {
     #[inline(always)]
-    fn put<V: Simd>(&mut self, row: usize, panel: usize, values: V) {
+    fn put<V: Simd, const HEIGHT: usize, const PANELS: usize>(
+        &mut self,
+        rows: Range<usize>,
+        first_panel: usize,
+        tile: [[V; HEIGHT]; PANELS],
+    ) {
+        for (panel, values) in (first_panel..).zip(tile) {
+            for (row, values) in rows.clone().zip(values) {
+                self.consider(row, panel, values);
+            }
+        }
+    }
+}
+
+impl Selection<'_> {
+    #[inline(always)]
+    fn consider<V: Simd>(&mut self, row: usize, panel: usize, values: V) {
         let Self { vectors, sources, targets } = self;
         let allowance = V::splat(sources.allowances[row / LANES].0[row % LANES]) + V::load(&targets.allowances[panel]);
         let threshold = V::splat(sources.thresholds[row / LANES].0[row % LANES]);

@@ -11,39 +11,28 @@ pub const CACHED_BYTES: usize = 200 << 10;
 
 /// Receives a product while it is still in registers.
 pub trait Sink {
-    /// `values` are columns `16·panel..` of the row.
-    fn put<V: Simd>(&mut self, row: usize, panel: usize, values: V);
-
-    /// Takes each of several panels' rows, of which those beyond `rows` mean nothing.
-    #[inline(always)]
-    fn put_tile<V: Simd, const ROWS: usize, const PANELS: usize>(
+    /// Takes a tile, panel by panel. A panel is sixteen columns. The tile's rows beyond `rows` mean nothing.
+    fn put<V: Simd, const HEIGHT: usize, const PANELS: usize>(
         &mut self,
         rows: Range<usize>,
         first_panel: usize,
-        tile: [[V; ROWS]; PANELS],
-    ) {
-        put_each(self, rows, first_panel, tile);
-    }
-}
-
-#[inline(always)]
-pub fn put_each<V: Simd, const ROWS: usize, const PANELS: usize>(
-    sink: &mut (impl Sink + ?Sized),
-    rows: Range<usize>,
-    first_panel: usize,
-    tile: [[V; ROWS]; PANELS],
-) {
-    for (panel, values) in (first_panel..).zip(tile) {
-        for (row, values) in rows.clone().zip(values) {
-            sink.put(row, panel, values);
-        }
-    }
+        tile: [[V; HEIGHT]; PANELS],
+    );
 }
 
 impl Sink for Matrix {
     #[inline(always)]
-    fn put<V: Simd>(&mut self, row: usize, panel: usize, values: V) {
-        self.lines_mut(row)[panel] = values.line();
+    fn put<V: Simd, const HEIGHT: usize, const PANELS: usize>(
+        &mut self,
+        rows: Range<usize>,
+        first_panel: usize,
+        tile: [[V; HEIGHT]; PANELS],
+    ) {
+        for (panel, values) in (first_panel..).zip(tile) {
+            for (row, values) in rows.clone().zip(values) {
+                self.lines_mut(row)[panel] = values.line();
+            }
+        }
     }
 }
 
@@ -96,7 +85,7 @@ fn multiply_tiles<V: Simd, const ROWS: usize>(left: View, right: &Panels, panels
                     *sum = V::splat(value).mul_add(columns, *sum);
                 }
             }
-            sink.put_tile(first..left.rows, panel, [sums]);
+            sink.put(first..left.rows, panel, [sums]);
         }
     }
 }

@@ -20,7 +20,7 @@ use crate::error::Result;
 /// Rows in a tile.
 pub const ROWS: usize = 6;
 const BLOCK: usize = 128;
-const BLOCK_LINES: usize = BLOCK / LANES;
+pub const BLOCK_LINES: usize = BLOCK / LANES;
 /// 181² < 2¹⁵.
 const GROUP_NORM: f32 = 181.0;
 const LARGEST_CODE: f32 = 127.0;
@@ -67,6 +67,17 @@ fn rounded<V: Simd>(line: &Line, scale: f32, loss: &mut V) -> [u8; LANES] {
     units.codes()
 }
 
+impl RowBlock {
+    /// For a row whose scale is set. Codes after a short last block keep what they held: the weights there are zero.
+    #[inline(always)]
+    fn set_codes<V: Simd>(&mut self, row: usize, values: &[Line], loss: &mut V) {
+        let scale = self.scales[row];
+        for (line, out) in values.iter().zip(self.codes[row].as_chunks_mut().0) {
+            *out = rounded(line, scale, loss).map(|code| code.wrapping_add(V::CODE_OFFSET));
+        }
+    }
+}
+
 /// The left operand.
 #[derive(Default)]
 pub struct QuantizedRows {
@@ -85,6 +96,15 @@ impl QuantizedRows {
     pub fn tiles_mut(&mut self) -> impl Iterator<Item = &mut [RowBlock]> {
         self.blocks.chunks_exact_mut(self.blocks_per_row).take(self.rows.div_ceil(ROWS))
     }
+
+    /// For each part of `blocks` of the depth, those blocks of every tile.
+    pub fn parts_mut(&mut self, blocks: usize) -> Vec<Vec<&mut [RowBlock]>> {
+        let mut parts = Vec::from_iter((0..self.blocks_per_row).step_by(blocks).map(|_| Vec::new()));
+        for tile in self.tiles_mut() {
+            parts.iter_mut().zip(tile.chunks_mut(blocks)).for_each(|(part, blocks)| part.push(blocks));
+        }
+        parts
+    }
 }
 
 /// Stores `values` as row `row` of a tile. Returns the length of what rounding lost, which costs nothing if unused.
@@ -96,13 +116,20 @@ pub fn quantize_row<V: Simd>(values: &[Line], tile: &mut [RowBlock], row: usize)
         block.scales[row] = block_scale::<V>(values);
     }
     for (values, block) in values.chunks(BLOCK_LINES).zip(tile) {
-        let scale = block.scales[row];
-        // Codes after a short last block keep what they held: the weights there are zero.
-        for (line, out) in values.iter().zip(block.codes[row].as_chunks_mut().0) {
-            *out = rounded(line, scale, &mut loss).map(|code| code.wrapping_add(V::CODE_OFFSET));
-        }
+        block.set_codes(row, values, &mut loss);
     }
     sum(loss).sqrt()
+}
+
+/// The same for one block of all of a tile's rows.
+#[inline(always)]
+pub fn quantize_block<V: Simd>(rows: &[[Line; BLOCK_LINES]; ROWS], block: &mut RowBlock) {
+    for (scale, values) in block.scales.iter_mut().zip(rows) {
+        *scale = block_scale::<V>(values);
+    }
+    for (row, values) in rows.iter().enumerate() {
+        block.set_codes(row, values, &mut V::splat(0.0));
+    }
 }
 
 /// The right operand, in panels of sixteen columns.
@@ -169,7 +196,11 @@ pub fn multiply<V: Simd>(left: &QuantizedRows, right: &QuantizedPanels, panels: 
     for (number, tile) in left.blocks.chunks_exact(left.blocks_per_row).take(left.rows.div_ceil(ROWS)).enumerate() {
         let rows = number * ROWS..left.rows.min((number + 1) * ROWS);
         // Each tile of rows fetches one line of every block of the weights that follow these.
-        let ahead = if number < size_of::<WeightBlock>() / size_of::<Line>() { next_part + number * size_of::<Line>() } else { 0 };
+        let ahead = if number < size_of::<WeightBlock>() / size_of::<Line>() {
+            next_part + number * size_of::<Line>()
+        } else {
+            0
+        };
         for panel in paired.clone().step_by(2) {
             multiply_tile::<V, 2>(tile, rows.clone(), right, panel, ahead, sink);
         }
@@ -209,5 +240,5 @@ fn multiply_tile<V: Simd, const PANELS: usize>(
             *sum = *sum * scales;
         }
     }
-    sink.put_tile(rows, first_panel, sums);
+    sink.put(rows, first_panel, sums);
 }

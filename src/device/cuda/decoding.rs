@@ -9,7 +9,9 @@ use super::parameters::{self, Rows};
 use super::queue::{Buffer, Queue, Table, padded};
 use super::{Cuda, Embeddings, Lane, Norm};
 use crate::device::Neighbour;
-use crate::device::decoding::{Addend, ChoiceRule, Constraints, Decoding, Heads, Normed, Placed, Reaches};
+use crate::device::decoding::{
+    Addend, ChoiceRule, Constraints, Decoding, Heads, MAX_CHOICES, Normed, Placed, Reach, Reaches,
+};
 use crate::error::{Error, Result};
 
 /// Eight values in each lane of a warp.
@@ -28,21 +30,45 @@ pub struct Bias {
     radius: usize,
 }
 
-/// A list that grows with every step moves the tables after it only when it doubles.
-fn growing_table(queue: &mut Queue, entries: &[u32]) -> Result<Table> {
-    let mut entries = entries.to_vec();
-    entries.resize(entries.len().next_power_of_two(), 0);
-    queue.table(&entries)
+/// What a lane keeps between the operations of one step.
+#[derive(Default)]
+pub struct Step {
+    /// Every layer attends to the same rows, so their tables are made and sent once.
+    reaches: Vec<SentReaches>,
+    choices: Buffer,
+    /// The choices that are under way, and the vocabulary's size.
+    awaited: [usize; 2],
 }
 
-/// Making the second table may end the round of the first.
-fn two_tables<T: bytemuck::Pod>(queue: &mut Queue, first: &[T], growing: &[u32]) -> Result<[Table; 2]> {
-    loop {
-        let tables = [queue.table(first)?, growing_table(queue, growing)?];
-        if queue.still_has(&tables[0]) {
-            return Ok(tables);
+struct SentReaches {
+    reaches: Reaches,
+    tables: [Table; 2],
+    /// One more than the highest row that they name.
+    end: usize,
+}
+
+impl Step {
+    fn sent(&mut self, queue: &mut Queue, reaches: &Reaches) -> Result<&SentReaches> {
+        self.reaches.retain(|sent| queue.still_has(&sent.tables[0]));
+        let place = self.reaches.iter().position(|sent| sent.reaches == *reaches).unwrap_or(self.reaches.len());
+        if place == self.reaches.len() {
+            let is_listed = |reach: &Reach| !reach.keys.is_empty() && reach.keys.end as usize <= reaches.rows.len();
+            require(reaches.queries.iter().all(is_listed), "attend")?;
+            let entry = |reach: &Reach| parameters::Reach { keys: reach.keys.clone().into(), position: reach.position };
+            let tables =
+                queue.two_tables(&Vec::from_iter(reaches.queries.iter().map(entry)), &doubled(&reaches.rows))?;
+            let end = reaches.rows.iter().max().map_or(0, |&row| row as usize + 1);
+            self.reaches.push(SentReaches { reaches: reaches.clone(), tables, end });
         }
+        Ok(&self.reaches[place])
     }
+}
+
+/// A list that grows with every step moves the tables after it only when it doubles.
+fn doubled(entries: &[u32]) -> Vec<u32> {
+    let mut entries = entries.to_vec();
+    entries.resize(entries.len().next_power_of_two(), 0);
+    entries
 }
 
 impl Decoding for Cuda {
@@ -67,7 +93,7 @@ impl Decoding for Cuda {
         normed: Normed<Norm>,
         out: &mut Matrix,
     ) -> Result<()> {
-        let (queue, kernel) = (&mut lane.queue, self.kernels.add_and_norm);
+        let (queue, kernel) = (&mut lane.queue, self.kernels.f16.add_and_norm);
         let (added, factor, starts) = match addend {
             Addend::Start(rows) => {
                 stream.rows = 0;
@@ -102,7 +128,7 @@ impl Decoding for Cuda {
 
     fn multiply(&self, lane: &mut Lane, factors: &Matrix, matrix: &mut Matrix) -> Result<()> {
         require((factors.rows, factors.columns) == (matrix.rows, matrix.columns), "multiply")?;
-        let (queue, kernel, rows) = (&mut lane.queue, self.kernels.multiply, padded(matrix.rows));
+        let (queue, kernel, rows) = (&mut lane.queue, self.kernels.f16.multiply, padded(matrix.rows));
         let [factors, values] = [factors, matrix].map(|matrix| queue.hold(&matrix.values));
         let parameters = parameters::Multiply { factors, values, rows: rows as u32, width: matrix.columns as u32 };
         queue.launch(kernel.with(kernel.blocks(rows), &parameters));
@@ -110,7 +136,7 @@ impl Decoding for Cuda {
     }
 
     fn remember(&self, lane: &mut Lane, qkv: &Matrix, rows: Range<usize>, cache: &mut Matrix) -> Result<()> {
-        let (queue, kernel, width) = (&mut lane.queue, self.kernels.remember, qkv.columns / 3 * 2);
+        let (queue, kernel, width) = (&mut lane.queue, self.kernels.f16.remember, qkv.columns / 3 * 2);
         if rows.start == 0 {
             cache.reshape(queue, rows.end, width)?;
         }
@@ -136,27 +162,20 @@ impl Decoding for Cuda {
         heads: &Heads<Bias>,
         out: &mut Matrix,
     ) -> Result<()> {
-        let (queue, kernel, width) = (&mut lane.queue, self.kernels.attend, heads.count * heads.size);
+        let (Lane { queue, step, .. }, kernel, width) = (lane, self.kernels.f16.attend, heads.count * heads.size);
         if heads.size > LARGEST_HEAD || !heads.size.is_multiple_of(WIDTH_STEP) {
             return Err(Error::model(format!(
                 "CUDA decodes with heads of 8, 16, ... 256 values, and these have {}",
                 heads.size
             )));
         }
-        let is_listed =
-            reaches.queries.iter().all(|reach| !reach.keys.is_empty() && reach.keys.end as usize <= reaches.rows.len());
-        let is_held =
-            reaches.rows.iter().all(|&row| (row as usize) < memory.rows) && reaches.queries.len() == queries.rows;
         let is_wide = queries.columns >= width
             && memory.columns >= 2 * width
             && heads.bias.is_none_or(|bias| bias.heads == heads.count);
-        require(is_listed && is_held && is_wide, "attend")?;
+        require(is_wide && reaches.queries.len() == queries.rows, "attend")?;
         out.reshape(queue, queries.rows, width)?;
-        let entries = reaches
-            .queries
-            .iter()
-            .map(|reach| parameters::Reach { keys: reach.keys.clone().into(), position: reach.position });
-        let [table, rows] = two_tables(queue, &Vec::from_iter(entries), &reaches.rows)?;
+        let &SentReaches { tables: [table, rows], end, .. } = step.sent(queue, reaches)?;
+        require(end <= memory.rows, "attend")?;
         let parameters = parameters::Attend {
             reaches: table.address,
             rows: rows.address,
@@ -175,25 +194,26 @@ impl Decoding for Cuda {
         Ok(())
     }
 
-    fn choose(
+    fn start_choosing(
         &self,
         lane: &mut Lane,
         logits: &mut Matrix,
         vocabulary: usize,
         rule: ChoiceRule,
         constraints: &Constraints,
-    ) -> Result<Vec<Neighbour>> {
-        let (Lane { queue, choices, .. }, kernel, Constraints { rows, banned }) =
-            (lane, self.kernels.choose, constraints);
+    ) -> Result<()> {
+        let (Lane { queue, step, .. }, kernel, Constraints { rows, banned }) =
+            (lane, self.kernels.f16.choose, constraints);
         let is_listed = rows.len() == logits.rows && rows.iter().all(|(range, _)| range.end as usize <= banned.len());
         require(
             is_listed && vocabulary <= logits.columns && banned.iter().all(|&token| (token as usize) < vocabulary),
             "choose",
         )?;
-        queue.reserve::<Neighbour>(choices, padded(rows.len()) * rule.choices())?;
+        require((1..=MAX_CHOICES).contains(&rule.choices()), "choose")?;
+        queue.reserve::<Neighbour>(&mut step.choices, padded(rows.len()) * rule.choices())?;
         let entries =
             rows.iter().map(|(range, seed)| parameters::Constraint { banned: range.clone().into(), seed: *seed });
-        let [table, banned] = two_tables(queue, &Vec::from_iter(entries), banned)?;
+        let [table, banned] = queue.two_tables(&Vec::from_iter(entries), &doubled(banned))?;
         let (temperature, top_k, top_p) = match rule {
             ChoiceRule::Best(_) => (0.0, 0, 0.0),
             ChoiceRule::Sample { temperature, top_k, top_p } => (temperature, top_k.min(vocabulary) as u32, top_p),
@@ -202,7 +222,7 @@ impl Decoding for Cuda {
             constraints: table.address,
             banned: banned.address,
             logits: queue.hold(&logits.values),
-            out: queue.hold(choices),
+            out: queue.hold(&step.choices),
             pitch: logits.columns as u32,
             vocabulary: vocabulary as u32,
             choices: rule.choices() as u32,
@@ -211,10 +231,16 @@ impl Decoding for Cuda {
             top_p,
         };
         queue.launch(kernel.with(table.padded_entries, &parameters));
+        step.awaited = [rows.len() * rule.choices(), vocabulary];
+        queue.submit()
+    }
+
+    fn choices(&self, lane: &mut Lane) -> Result<Vec<Neighbour>> {
+        let [count, vocabulary] = std::mem::take(&mut lane.step.awaited);
         let checked = |choice: Neighbour| match choice.score {
             score if score.is_nan() => Err(Error::not_finite()),
             _ => Ok(if choice.index as usize >= vocabulary { Neighbour::NONE } else { choice }),
         };
-        queue.download_all(choices, rows.len() * rule.choices())?.into_iter().map(checked).collect()
+        lane.queue.download_all(&lane.step.choices, count)?.into_iter().map(checked).collect()
     }
 }

@@ -31,7 +31,7 @@ impl Context {
     pub fn retain(card: Card) -> Result<Arc<Self>> {
         let mut handle = null_mut();
         // SAFETY: finding the card started the driver.
-        check("open the card", unsafe { sys::cuDevicePrimaryCtxRetain(&mut handle, card.device) })?;
+        check("open the GPU", unsafe { sys::cuDevicePrimaryCtxRetain(&mut handle, card.device) })?;
         Ok(Arc::new(Self { card, handle: Handle(handle) }))
     }
 
@@ -48,7 +48,7 @@ impl Context {
     pub fn free_bytes(&self) -> Result<usize> {
         let (mut free, mut total) = (0, 0);
         // SAFETY: the call writes two integers.
-        self.call("measure the card's memory", || unsafe { sys::cuMemGetInfo_v2(&mut free, &mut total) })?;
+        self.call("measure the GPU's memory", || unsafe { sys::cuMemGetInfo_v2(&mut free, &mut total) })?;
         Ok(free)
     }
 }
@@ -71,7 +71,7 @@ impl Memory {
     pub fn new(context: &Arc<Context>, bytes: usize) -> Result<Arc<Self>> {
         let mut address = 0;
         // SAFETY: the call writes one address.
-        context.call("allocate memory on the card", || unsafe { sys::cuMemAlloc_v2(&mut address, bytes.max(1)) })?;
+        context.call("allocate memory on the GPU", || unsafe { sys::cuMemAlloc_v2(&mut address, bytes.max(1)) })?;
         Ok(Arc::new(Self { context: context.clone(), address, bytes }))
     }
 }
@@ -137,7 +137,7 @@ impl Stream {
 
     pub fn wait(&self) -> Result<()> {
         // SAFETY: the stream lives as long as `self`.
-        self.call("finish the card's work", |stream| unsafe { sys::cuStreamSynchronize(stream) })
+        self.call("finish the GPU's work", |stream| unsafe { sys::cuStreamSynchronize(stream) })
     }
 }
 

@@ -8,11 +8,10 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::sys;
 
-use super::card::Card;
+use super::Settings;
+use super::card::{Card, driver_version};
 use super::driver::{Context, Handle, Stream};
-use crate::error::{Error, Result};
-
-const PATH_VARIABLE: &str = "BLI_CUDA_PATH";
+use crate::error::{Error, ErrorKind, Result};
 
 /// A complete set of kernels, named after the oldest architecture whose instructions it uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +30,16 @@ struct Aligned<Bytes: ?Sized>(Bytes);
 impl KernelPath {
     pub const ALL: [Self; 3] = [Self::Sm75, Self::Sm80, Self::Sm90];
 
-    /// The path that the environment forces, if any.
-    pub(super) fn forced() -> Result<Option<Self>> {
-        let value = std::env::var_os(PATH_VARIABLE).unwrap_or_default();
-        if value.is_empty() || value == "auto" {
-            return Ok(None);
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sm75 => "sm75",
+            Self::Sm80 => "sm80",
+            Self::Sm90 => "sm90",
         }
-        let unknown = || format!("{PATH_VARIABLE} is {value:?}, expected auto, sm75, sm80 or sm90");
-        let named = Self::ALL.into_iter().find(|path| value == *path.to_string());
-        named.map(Some).ok_or_else(|| Error::argument(unknown()))
     }
 
-    /// Hopper's own path is left out until it has passed the operation suite on a card.
     pub(super) fn best_for(card: &Card) -> Self {
-        if Self::Sm80.runs_on(card) { Self::Sm80 } else { Self::Sm75 }
+        Self::ALL.into_iter().rfind(|path| path.runs_on(card)).unwrap_or(Self::Sm75)
     }
 
     pub(super) fn runs_on(self, card: &Card) -> bool {
@@ -66,11 +61,7 @@ impl KernelPath {
 
 impl fmt::Display for KernelPath {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Sm75 => "sm75",
-            Self::Sm80 => "sm80",
-            Self::Sm90 => "sm90",
-        })
+        formatter.write_str(self.name())
     }
 }
 
@@ -165,37 +156,70 @@ impl Drop for Module {
     }
 }
 
+/// A struct of kernels, each under the name that kernels/ exports it by.
 macro_rules! kernels {
-    ($($name:ident)*) => {
-        /// One path's kernels, loaded on one card.
-        pub struct Kernels {
-            module: Module,
-            pub path: KernelPath,
+    ($(#[$meta:meta])* $set:ident: $($name:ident)*) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy)]
+        pub struct $set {
             $(pub $name: Kernel,)*
         }
 
-        impl Kernels {
-            fn find(module: Module, path: KernelPath) -> Result<Self> {
-                let stream = Stream::new(&module.context)?;
-                Ok(Self { $($name: module.kernel(stringify!($name), path, &stream)?,)* module, path })
+        impl $set {
+            fn find(module: &Module, path: KernelPath, stream: &Stream) -> Result<Self> {
+                Ok(Self { $($name: module.kernel(stringify!($name), path, stream)?,)* })
             }
         }
     };
 }
 
 kernels! {
-    add_and_norm attend attention_32 attention_64 choose embed layer_norm linear_large linear_small links margins
-    multiply neighbour_means normalize pool remember sample search set_floors similarities
+    F16Kernels: add_and_norm attend attention_32 attention_64 choose embed layer_norm linear_large linear_small links
+    margins multiply neighbour_means normalize pool remember sample search set_floors similarities
+}
+
+kernels! {
+    /// Those that end in `_from_fp8` write f16, and the others e4m3.
+    Fp8Kernels: attention_32_fp8 attention_64_fp8 embed_fp8 layer_norm_fp8 linear_large_fp8 linear_large_from_fp8
+    linear_small_fp8 linear_small_from_fp8
+}
+
+kernels! {
+    Int8Kernels: rescore round_rows search_again search_int8
+}
+
+/// One path's kernels, loaded on one GPU. The 8-bit ones are there only if they are to be used.
+pub struct Kernels {
+    module: Module,
+    pub path: KernelPath,
+    pub f16: F16Kernels,
+    pub fp8: Option<Fp8Kernels>,
+    pub int8: Option<Int8Kernels>,
 }
 
 impl Kernels {
-    pub fn load(context: Arc<Context>, path: KernelPath) -> Result<Self> {
+    pub fn load(context: Arc<Context>, path: KernelPath, settings: &Settings) -> Result<Self> {
         let (mut handle, image) = (null_mut(), path.image().0.as_ptr().cast());
         // SAFETY: the image is a fat binary, or PTX that ends in a zero byte.
-        context
-            .call("load the kernels", || unsafe { sys::cuModuleLoadData(&mut handle, image) })
-            .map_err(|error| error.at("the driver may be older than the nvcc of this build"))?;
-        Self::find(Module { context, handle: Handle(handle) }, path)
+        let loaded = context.call("load the kernels", || unsafe { sys::cuModuleLoadData(&mut handle, image) });
+        if let Err(error) = loaded {
+            let (built, [major, minor]) = (option_env!("BLI_CUDA_VERSION").unwrap_or("none"), driver_version()?);
+            return Err(match error.kind() {
+                ErrorKind::OutOfMemory => error,
+                _ => error.at(format_args!(
+                    "the NVIDIA driver is for CUDA {major}.{minor}, and this build needs one for CUDA {built}"
+                )),
+            });
+        }
+        let module = Module { context, handle: Handle(handle) };
+        let stream = Stream::new(&module.context)?;
+        Ok(Self {
+            f16: F16Kernels::find(&module, path, &stream)?,
+            fp8: settings.fp8.then(|| Fp8Kernels::find(&module, path, &stream)).transpose()?,
+            int8: settings.searches_in_int8.then(|| Int8Kernels::find(&module, path, &stream)).transpose()?,
+            module,
+            path,
+        })
     }
 
     pub fn context(&self) -> &Arc<Context> {

@@ -53,7 +53,7 @@ fn multiply(
     }
     let Lane { queue, scratch, .. } = lane;
     queue.reserve::<f32>(&mut scratch.cells, cell_count as usize)?;
-    let (table, kernel) = (queue.table(&tiles)?, cuda.kernels.similarities);
+    let (table, kernel) = (queue.table(&tiles)?, cuda.kernels.f16.similarities);
     let parameters = parameters::Similarities {
         tiles: table.address,
         vectors: queue.hold(&vectors.values),
@@ -116,7 +116,7 @@ fn draw(cuda: &Cuda, lane: &mut Lane, places: &mut [Pair], rule: LinkRule) -> Re
     let Lane { queue, scratch, .. } = lane;
     queue.reserve::<Line>(&mut scratch.lines, line_count as usize)?;
     queue.reserve::<Link>(&mut scratch.links, link_count as usize)?;
-    let (table, kernel) = (queue.table(places)?, cuda.kernels.links);
+    let (table, kernel) = (queue.table(places)?, cuda.kernels.f16.links);
     let (rule, setting) = match rule {
         LinkRule::Argmax { distortion } => (0, distortion),
         LinkRule::Itermax { distortion } => (1, distortion),

@@ -25,7 +25,7 @@ pub fn best(cuda: &Cuda, sides: &[Neighbours; 2], margin: Margin) -> Result<[Arr
     for side in 0..2 {
         queue.reserve::<f32>(&mut means[side], rows[side])?;
         for (piece, offset) in pieces(side) {
-            let (count, kernel) = (piece.len() / sides[side].k, cuda.kernels.neighbour_means);
+            let (count, kernel) = (piece.len() / sides[side].k, cuda.kernels.f16.neighbour_means);
             queue.reserve::<Neighbour>(&mut lists, piece.len())?;
             queue.upload(&lists, 0, piece)?;
             let parameters = parameters::NeighbourMeans {
@@ -42,7 +42,7 @@ pub fn best(cuda: &Cuda, sides: &[Neighbours; 2], margin: Margin) -> Result<[Arr
     let mut best = [unfilled(0)?, unfilled(1)?];
     for side in 0..2 {
         for (piece, offset) in pieces(side) {
-            let (count, kernel) = (piece.len() / sides[side].k, cuda.kernels.margins);
+            let (count, kernel) = (piece.len() / sides[side].k, cuda.kernels.f16.margins);
             queue.reserve::<Neighbour>(&mut out, count)?;
             queue.upload(&lists, 0, piece)?;
             let parameters = parameters::Margins {

@@ -1,106 +1,87 @@
-//! The operations on an NVIDIA card, through the driver alone. The kernels are in kernels/.
+//! The operations on an NVIDIA GPU, through the driver alone. The kernels are in kernels/.
 
 mod card;
 mod decoding;
 mod driver;
 mod encoder;
+mod fp8;
 mod graphs;
 mod kernels;
 mod links;
 mod margins;
 mod matrix;
 mod neighbours;
+mod open;
 mod parameters;
 mod product;
 mod queue;
+mod search_block;
 mod weights;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-use super::cpu::{Arithmetic, Cpu, Isa};
 use super::{
     Activation, Backend, Batch, Capacity, LinkRule, Margin, Neighbour, Neighbours, PairRows, Part, Pooling, Queries,
-    Tensor, Vectors, check,
+    Readers, Rows, Tensor,
 };
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::job::{Job, Pool, Stop};
 use crate::storage::Array;
 use crate::text::Link;
-use card::Card;
-use driver::Context;
 pub use kernels::KernelPath;
 use kernels::Kernels;
 pub use matrix::Matrix;
+pub use open::{Footprint, Settings};
 use queue::Queue;
 pub use weights::{Embeddings, Linear, Norm};
 
 /// One batch computes, one waits behind it, and one is with the host.
 const LANES: usize = 3;
-/// A few roundings to f16 of values up to about four.
-const CHECK_TOLERANCE: f32 = 0.03;
 
-/// One open card.
+/// One open GPU.
 pub struct Cuda {
     kernels: Arc<Kernels>,
-    /// A product with fewer large tiles would leave much of the card idle, and takes small ones.
+    /// The threads that make data ready for it.
+    pool: Arc<Pool>,
+    /// A product with fewer large tiles would leave much of the GPU idle, and takes small ones.
     fewest_large_tiles: usize,
+    /// What the weights that are not loaded yet will take.
+    promised_bytes: AtomicUsize,
+    /// A small search takes less time than allocating for it does, and mapping word vectors makes thousands.
+    idle_search: Mutex<Option<[search_block::Block; 3]>>,
 }
 
 pub struct Lane {
     queue: Queue,
     sentences: encoder::Sentences,
     scratch: links::Scratch,
-    choices: queue::Buffer,
+    step: decoding::Step,
 }
 
 impl Cuda {
-    /// Opens a card on the path that `BLI_CUDA_PATH` names, or else on its best one.
-    pub fn open(ordinal: usize) -> Result<Self> {
-        Self::open_on(ordinal, KernelPath::forced()?)
-    }
-
-    /// Opens a card, and checks its kernels against the CPU.
-    pub fn open_on(ordinal: usize, path: Option<KernelPath>) -> Result<Self> {
-        // A build without nvcc still asks the driver, because the tests' emulator brings kernels of its own.
-        let kernels = Self::load_kernels(ordinal, path).map_err(|error| match error.kind() {
-            ErrorKind::Device if !cfg!(has_kernels) => error.at("this build has no CUDA kernels (it found no nvcc)"),
-            _ => error,
-        })?;
-        let usual = kernels.context().card.multiprocessors / 2;
-        let mut cuda = Self { kernels: Arc::new(kernels), fewest_large_tiles: usual };
-        let cpu = Cpu::new(Arc::new(Pool::new(1)?), Arithmetic::F32, Isa::best());
-        // The input is tiny, so each size of tile has to be asked for.
-        for fewest_large_tiles in [0, usize::MAX] {
-            cuda.fewest_large_tiles = fewest_large_tiles;
-            check::agree(&cuda, &cpu, CHECK_TOLERANCE).map_err(|error| error.at(cuda.name()))?;
-        }
-        Ok(Self { fewest_large_tiles: usual, ..cuda })
-    }
-
-    fn load_kernels(ordinal: usize, path: Option<KernelPath>) -> Result<Kernels> {
-        let card = Card::find(ordinal)?;
-        let path = path.unwrap_or_else(|| KernelPath::best_for(&card));
-        if !path.runs_on(&card) {
-            return Err(Error::argument(format_args!("the {path} kernels do not run on {}", card.name)));
-        }
-        Kernels::load(Context::retain(card)?, path)
-    }
-
-    /// The first card that runs this build's kernels, if it has any. It opens none.
-    pub fn first_usable() -> Option<usize> {
-        let cards = if cfg!(has_kernels) { card::count().unwrap_or(0) } else { 0 };
-        (0..cards).find(|&ordinal| Card::find(ordinal).is_ok())
-    }
-
-    /// The card and the kernel path.
+    /// The GPU, the kernel path, and any arithmetic other than f16.
     pub fn name(&self) -> String {
-        format!("{}, {} kernels", self.kernels.context().card.name, self.kernels.path)
+        let Kernels { path, fp8, int8, .. } = &*self.kernels;
+        let (fp8, int8) = (fp8.map_or("", |_| ", fp8"), int8.map_or("", |_| ", int8 search"));
+        format!("{}, {path} kernels{fp8}{int8}", self.kernels.context().card.name)
+    }
+
+    fn spare_bytes(&self) -> Result<usize> {
+        Ok(self.kernels.context().free_bytes()?.saturating_sub(self.promised_bytes.load(Relaxed)))
+    }
+
+    fn load_weights(&self, weights: &[Tensor], bias: &[f32], in_fp8: bool) -> Result<Linear> {
+        let linear = Linear::load(&mut Queue::new(&self.kernels)?, weights, bias, in_fp8)?;
+        let taken = linear.weights.bytes();
+        let _ = self.promised_bytes.fetch_update(Relaxed, Relaxed, |promised| Some(promised.saturating_sub(taken)));
+        Ok(linear)
     }
 
     /// Two rows of large tiles for each multiprocessor, so that a product ends on a full wave whatever its width.
     fn rows_for_all_multiprocessors(&self) -> usize {
-        2 * self.kernels.linear_large.shape.rows as usize * self.kernels.context().card.multiprocessors
+        2 * self.kernels.f16.linear_large.shape.rows as usize * self.kernels.context().card.multiprocessors
     }
 }
 
@@ -112,11 +93,15 @@ impl Backend for Cuda {
     type Lane = Lane;
 
     fn load_embeddings(&self, words: &Tensor, positions: &Tensor) -> Result<Embeddings> {
-        Embeddings::load(&mut Queue::new(&self.kernels)?, words, positions)
+        Embeddings::load(self, words, positions)
     }
 
     fn load_linear(&self, weights: &[Tensor], bias: &[f32]) -> Result<Linear> {
-        Linear::load(&mut Queue::new(&self.kernels)?, weights, bias)
+        self.load_weights(weights, bias, false)
+    }
+
+    fn load_inner_linear(&self, weights: &[Tensor], bias: &[f32]) -> Result<Linear> {
+        self.load_weights(weights, bias, self.kernels.fp8.is_some())
     }
 
     fn load_norm(&self, gain: &[f32], bias: &[f32], epsilon: f32) -> Result<Norm> {
@@ -129,9 +114,14 @@ impl Backend for Cuda {
 
     fn capacity(&self, values_per_token: usize) -> Capacity {
         // Half of the free memory is left to growth, the search and the host's other work.
-        let budget = self.kernels.context().free_bytes().unwrap_or(0) / 2;
+        let budget = self.spare_bytes().unwrap_or(0) / 2;
         let fitting = budget / LANES / (values_per_token.max(1) * size_of::<half::f16>());
-        Capacity { tokens: fitting.min(self.rows_for_all_multiprocessors()).max(1), lanes: LANES }
+        Capacity {
+            tokens: fitting.min(self.rows_for_all_multiprocessors()).max(1),
+            lanes: LANES,
+            // With fewer, a half's products would wait for their weights.
+            hypotheses_to_split: 4 * self.kernels.context().card.multiprocessors,
+        }
     }
 
     fn lane(&self) -> Result<Lane> {
@@ -139,8 +129,14 @@ impl Backend for Cuda {
             queue: Queue::new(&self.kernels)?,
             sentences: Default::default(),
             scratch: Default::default(),
-            choices: Default::default(),
+            step: Default::default(),
         })
+    }
+
+    fn set_readers(&self, matrix: &mut Matrix, readers: Readers) {
+        if self.kernels.fp8.is_some() {
+            matrix.readers = readers;
+        }
     }
 
     fn begin(&self, lane: &mut Lane, batch: &Batch) -> Result<()> {
@@ -217,8 +213,8 @@ impl Backend for Cuda {
         links::links(self, lane, vectors, pairs, scale, rule)
     }
 
-    fn neighbours(&self, source: Vectors, target: Vectors, k: usize, job: &Job) -> Result<[Neighbours; 2]> {
-        neighbours::search(self, source, target, k, job)
+    fn neighbours(&self, sides: [&dyn Rows; 2], k: usize, job: &Job) -> Result<[Neighbours; 2]> {
+        neighbours::search(self, sides, k, job)
     }
 
     fn margins(&self, neighbours: &[Neighbours; 2], margin: Margin) -> Result<[Array<Neighbour>; 2]> {

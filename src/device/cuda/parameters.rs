@@ -43,13 +43,13 @@ pub struct Embed {
     pub words: Address,
     pub positions: Address,
     pub norm: Norm,
-    pub out: Address,
+    pub out: [Address; 2],
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LayerNorm {
-    pub values: Address,
+    pub values: [Address; 2],
     pub rows: u64,
     pub norm: Norm,
 }
@@ -122,7 +122,7 @@ pub struct Linear {
     pub rows: u32,
     pub columns: u32,
     pub activation: u32,
-    pub padding: u32,
+    pub scale: f32,
 }
 
 #[repr(C)]
@@ -189,11 +189,51 @@ pub struct Sample {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Search {
-    pub operands: Operands,
+pub struct Listing {
     pub sides: [Lists; 2],
     pub first_row: u32,
-    pub padding: u32,
+    pub first_column: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Search {
+    pub operands: Operands,
+    pub listing: Listing,
+}
+
+/// A scale and an allowance.
+pub type RowTerms = [f32; 2];
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct RoundRows {
+    pub vectors: Address,
+    pub centres: [Address; 2],
+    pub codes: Address,
+    pub terms: Address,
+    pub rows: u32,
+    pub width: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Doubts {
+    pub listing: Listing,
+    pub vectors: [Address; 2],
+    pub terms: [Address; 2],
+    pub keys: Address,
+    pub rows: Address,
+    pub count: Address,
+    pub room: u32,
+    pub width: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct SearchInt8 {
+    pub operands: Operands,
+    pub doubts: Doubts,
 }
 
 #[repr(C)]

@@ -4,6 +4,7 @@
 //! series that recurs goes as a graph. An operation first reserves memory, then makes its table, and only then takes
 //! addresses and launches, because the first two steps may finish the queue.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
@@ -13,10 +14,11 @@ use super::driver::{Address, Context, Memory, Pinned, Stream};
 use super::graphs::Graphs;
 use super::kernels::{Kernels, Launch};
 use crate::error::{ErrorKind, Result};
+use crate::job::ranges;
 
 const TABLE_HEADER_BYTES: usize = 16;
 const LEAST_PINNED_BYTES: usize = 1 << 16;
-const MOST_DOWNLOAD_BYTES: usize = 1 << 24;
+const MOST_STAGED_BYTES: usize = 1 << 24;
 
 /// Counts of rows and entries are rounded up for launching, so that batches of similar size make the same series.
 pub fn padded(count: usize) -> usize {
@@ -28,7 +30,7 @@ pub fn padded(count: usize) -> usize {
 pub struct Buffer(Option<Arc<Memory>>);
 
 impl Buffer {
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.0.as_ref().map_or(0, |memory| memory.bytes)
     }
 
@@ -46,6 +48,12 @@ pub struct Table {
     round: u64,
 }
 
+impl Table {
+    pub fn first_entry(&self) -> Address {
+        self.address + TABLE_HEADER_BYTES as u64
+    }
+}
+
 /// The tables of one round, end to end, on the host and mirrored on the card.
 struct Tables {
     host: Pinned,
@@ -61,7 +69,8 @@ pub struct Queue {
     recorded: Vec<Launch>,
     in_use: Vec<Arc<Memory>>,
     tables: Option<Tables>,
-    results: Option<Pinned>,
+    /// Large copies pass through this, in either direction.
+    staging: Option<Pinned>,
     graphs: Graphs,
     /// How many times the queue has finished.
     round: u64,
@@ -76,7 +85,7 @@ impl Queue {
             recorded: Vec::new(),
             in_use: Vec::new(),
             tables: None,
-            results: None,
+            staging: None,
             graphs: Graphs::default(),
             round: 0,
             wants_graphs: false,
@@ -130,6 +139,16 @@ impl Queue {
         header[..4].copy_from_slice(&(entries.len() as u32).to_ne_bytes());
         body[..size_of_val(entries)].copy_from_slice(bytemuck::cast_slice(entries));
         Ok(Table { address: tables.card.address + start as u64, padded_entries, round: self.round })
+    }
+
+    /// Making the second table may end the round of the first.
+    pub fn two_tables<A: Pod, B: Pod>(&mut self, first: &[A], second: &[B]) -> Result<[Table; 2]> {
+        loop {
+            let tables = [self.table(first)?, self.table(second)?];
+            if self.still_has(&tables[0]) {
+                return Ok(tables);
+            }
+        }
     }
 
     fn new_tables(&self, bytes: usize) -> Result<Tables> {
@@ -200,7 +219,36 @@ impl Queue {
         let (to, from) = (buffer.address() + start as u64, values.as_ptr().cast());
         // SAFETY: the range is inside the buffer, and both sides are borrowed until the copy has ended.
         let copy = |stream| unsafe { sys::cuMemcpyHtoDAsync_v2(to, from, bytes, stream) };
-        self.stream.call("copy to the card", copy).and(self.finish())
+        self.stream.call("copy to the GPU", copy).and(self.finish())
+    }
+
+    /// The same for `rows` of `pitch` values, which `fill` writes straight to pinned memory, some at a time. It is told
+    /// the first of them.
+    pub fn upload_rows<T: Pod>(
+        &mut self,
+        buffer: &Buffer,
+        rows: Range<usize>,
+        pitch: usize,
+        mut fill: impl FnMut(usize, &mut [T]) -> Result<()>,
+    ) -> Result<()> {
+        let row_bytes = pitch * size_of::<T>();
+        let mut staging = self.take_staging(rows.len() * row_bytes, row_bytes)?;
+        for piece in ranges(rows, staging.bytes / row_bytes) {
+            // SAFETY: each copy has ended when `upload` returns.
+            let values = bytemuck::cast_slice_mut(unsafe { staging.slice(0..piece.len() * row_bytes) });
+            fill(piece.start, values)?;
+            self.upload(buffer, piece.start * pitch, values)?;
+        }
+        self.staging = Some(staging);
+        Ok(())
+    }
+
+    fn take_staging(&mut self, all_bytes: usize, least_bytes: usize) -> Result<Pinned> {
+        let wanted = all_bytes.next_power_of_two().clamp(LEAST_PINNED_BYTES, MOST_STAGED_BYTES).max(least_bytes);
+        match self.staging.take().filter(|staging| staging.bytes >= wanted) {
+            Some(staging) => Ok(staging),
+            None => Pinned::new(self.context(), wanted),
+        }
     }
 
     pub fn buffer_of<T: Pod>(&mut self, values: &[T]) -> Result<Buffer> {
@@ -213,11 +261,7 @@ impl Queue {
     /// Finishes, and hands over the buffer's first `count` values in pieces, each with the index of its first value.
     pub fn download<T: Pod>(&mut self, buffer: &Buffer, count: usize, mut take: impl FnMut(usize, &[T])) -> Result<()> {
         assert!(count * size_of::<T>() <= buffer.bytes());
-        let wanted = (count * size_of::<T>()).next_power_of_two().clamp(LEAST_PINNED_BYTES, MOST_DOWNLOAD_BYTES);
-        let mut results = match self.results.take().filter(|results| results.bytes >= wanted) {
-            Some(results) => results,
-            None => Pinned::new(self.context(), wanted)?,
-        };
+        let mut results = self.take_staging(count * size_of::<T>(), 0)?;
         let piece = results.bytes / size_of::<T>();
         self.submit()?;
         for first in (0..count).step_by(piece) {
@@ -226,11 +270,11 @@ impl Queue {
             // SAFETY: both ranges are in bounds, and the copy has ended before it is read.
             unsafe {
                 let copy = |stream| sys::cuMemcpyDtoHAsync_v2(to, from, bytes, stream);
-                self.stream.call("copy from the card", copy).and(self.finish())?;
+                self.stream.call("copy from the GPU", copy).and(self.finish())?;
                 take(first, bytemuck::cast_slice(results.slice(0..bytes)));
             }
         }
-        self.results = Some(results);
+        self.staging = Some(results);
         Ok(())
     }
 

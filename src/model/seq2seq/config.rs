@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::device::Activation;
+use crate::device::cuda::Footprint;
 use crate::error::{Error, Result};
 use crate::model::config::{Config, activation_named, read_json};
 
@@ -88,6 +89,21 @@ impl Shape {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join("config.json");
         Self::new(read_json(&path)?).map_err(|error| error.at(path.display()))
+    }
+
+    /// A source token has its keys and values in each layer, and about three cached tokens of the translation.
+    pub fn values_per_token(&self) -> usize {
+        8 * self.layers[1] * self.width + 2 * self.feed_forward[0]
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        // A decoder's layer attends twice.
+        let layer_rows = |stack: usize| {
+            let attention = 4 * self.heads[stack] * self.head_size[stack];
+            (1 + stack) * attention + (2 + usize::from(self.is_gated)) * self.feed_forward[stack]
+        };
+        let rows = self.layers[0] * layer_rows(0) + self.layers[1] * layer_rows(1) + self.vocabulary;
+        Footprint { weights: rows * self.width, activations: self.positions * self.values_per_token() }
     }
 
     fn new(stored: Stored) -> Result<Self> {

@@ -74,7 +74,7 @@ impl<'a> Beam<'a> {
     }
 
     /// The best translation, without its start token.
-    pub fn into_best(self) -> Vec<u32> {
-        self.finished.into_iter().next().map_or(Vec::new(), |(_, tokens)| tokens[1..].into())
+    pub fn best(&self) -> Vec<u32> {
+        self.finished.first().map_or(Vec::new(), |(_, tokens)| tokens[1..].into())
     }
 }

@@ -8,9 +8,9 @@ use super::generation::{Generation, Search};
 use super::languages::{end_token, prompt};
 use crate::device::cpu::Arithmetic;
 use crate::device::decoding::ChoiceRule;
-use crate::device::{AnyBackend, Batch, Device, DeviceOptions};
+use crate::device::{AnyBackend, Batch, Device, DeviceOptions, Needs};
 use crate::error::{Error, Result};
-use crate::job::{Job, Progress, Stage, Stop};
+use crate::job::{Job, Pool, Progress, Stage, Stop};
 use crate::model::batching::{TokenBudget, chunks};
 use crate::model::config::Config;
 use crate::model::identity::Identity;
@@ -60,24 +60,23 @@ pub struct Translation {
 impl Translator {
     /// `name` is a folder, or a name on the Hugging Face hub.
     pub fn open(name: impl AsRef<Path>, options: DeviceOptions, job: &Job) -> Result<Self> {
-        options.card()?;
+        options.check()?;
         let folder = locate(name.as_ref(), job)?;
         let only_encodes =
             || Error::model("it has no decoder; mBART, NLLB and T5 can translate").at(name.as_ref().display());
         let shape = Config::read(&folder)?.seq2seq.ok_or_else(only_encodes)?;
         let (generation, file) = (Generation::read(&folder, shape.vocabulary)?, TensorFile::open(&folder)?);
-        let device = Device::open(options, Arithmetic::F32)?;
+        let needs = Needs { cpu_arithmetic: Arithmetic::F32, footprint: shape.footprint(), runs_in_fp8: false };
+        let load = |backend: &AnyBackend, _: &Pool| -> Result<Box<dyn Generator>> {
+            Ok(match backend {
+                AnyBackend::Cpu(cpu) => Box::new(Decoder::load(cpu.clone(), &shape, &file)?),
+                AnyBackend::Cuda(cuda) => Box::new(Decoder::load(cuda.clone(), &shape, &file)?),
+            })
+        };
         job.begin(Stage::Load, 0)?;
-        let (tokenizer, network) = device.pool().join(
-            || Tokenizer::open(&folder.join("tokenizer.json"), shape.vocabulary, false),
-            || -> Result<Box<dyn Generator>> {
-                Ok(match &device.backend {
-                    AnyBackend::Cpu(cpu) => Box::new(Decoder::load(cpu.clone(), &shape, &file)?),
-                    AnyBackend::Cuda(cuda) => Box::new(Decoder::load(cuda.clone(), &shape, &file)?),
-                })
-            },
-        );
-        let (tokenizer, network) = (tokenizer?, network?);
+        let tokenizer = || Tokenizer::open(&folder.join("tokenizer.json"), shape.vocabulary, false);
+        let (device, network, tokenizer) = Device::open_for(options, needs, job, load, tokenizer)?;
+        let tokenizer = tokenizer?;
         let (budget, identity) =
             (TokenBudget::new(network.batch_tokens()), Identity::new(folder, network.batch_tokens() / DECODING_COST));
         Ok(Self { budget, identity, network, tokenizer, shape, generation, device })

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <functional>
 #include <mutex>
+#include <set>
 
 #include "machine.h"
 
@@ -13,7 +14,7 @@ using namespace emulator;
 
 namespace {
 
-enum Status { SUCCESS = 0, OUT_OF_MEMORY = 2, NO_DEVICE = 100, NOT_FOUND = 500, FAILED = 719 };
+enum Status { SUCCESS = 0, OUT_OF_MEMORY = 2, NO_DEVICE = 100, UNSUPPORTED_PTX = 222, NOT_FOUND = 500, FAILED = 719 };
 
 using Work = std::vector<std::function<void()>>;
 
@@ -35,7 +36,8 @@ std::mutex one_at_a_time;
 std::map<const char *, size_t> pinned;
 int context_users;
 thread_local int bound_contexts;
-thread_local size_t graph_launches;
+thread_local size_t graph_launches, waits_beside_work;
+thread_local std::set<Work *> streams_with_launches;
 thread_local std::string last_fault;
 
 int capability() { return setting("BLI_EMULATOR_CAPABILITY", 90); }
@@ -103,6 +105,9 @@ extern "C" {
 // How many graphs the calling thread has launched.
 size_t bli_emulator_graph_launches() { return graph_launches; }
 
+// How often it has waited for one stream while it had kernels under way on another.
+size_t bli_emulator_waits_beside_work() { return waits_beside_work; }
+
 int cuGetErrorString(int status, const char **text) {
     *text = status == FAILED ? last_fault.c_str() : status == NO_DEVICE ? "no card is present" : "refused";
     return SUCCESS;
@@ -115,10 +120,12 @@ int cuDeviceGet(int *device, int ordinal) { return *device = ordinal, SUCCESS; }
 int cuDeviceGetName(char *name, int room, int) { return std::snprintf(name, room, "host emulator (no GPU)"), SUCCESS; }
 
 int cuDeviceGetAttribute(int *value, int attribute, int) {
-    enum { MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76 };
+    enum { MULTIPROCESSORS = 16, L2_BYTES = 38, MAJOR = 75, MINOR = 76 };
     switch (attribute) {
     // Few enough for small inputs to take a persistent grid round its loop, and enough to use both sizes of tile.
     case MULTIPROCESSORS: return *value = 4, SUCCESS;
+    // Small enough for a search of a few thousand short rows to take several launches.
+    case L2_BYTES: return *value = 256 << 10, SUCCESS;
     case MAJOR: return *value = capability() / 10, SUCCESS;
     case MINOR: return *value = capability() % 10, SUCCESS;
     default: return NOT_FOUND;
@@ -138,7 +145,9 @@ int cuCtxPopCurrent_v2(void **context) { return *context = &context_users, bound
 
 // ---- Modules
 
-int cuModuleLoadData(Module **module, const void *) { return create(module); }
+int cuModuleLoadData(Module **module, const void *) {
+    return setting("BLI_EMULATOR_REFUSES_KERNELS", 0) ? UNSUPPORTED_PTX : create(module);
+}
 
 int cuModuleUnload(Module *module) {
     return in_context([&] {
@@ -246,6 +255,9 @@ int cuStreamDestroy_v2(Work *stream) { return destroy(stream); }
 
 int cuStreamSynchronize(Work *stream) {
     return in_context([&] {
+        streams_with_launches.erase(stream);
+        waits_beside_work += !streams_with_launches.empty();
+        if (!streams_with_launches.empty() && setting("BLI_EMULATOR_TELLS_OVERLAP", 0)) std::fputs("overlap\n", stderr);
         Work due;
         due.swap(*stream);
         for (auto &step : due) step();
@@ -256,6 +268,7 @@ int cuStreamSynchronize(Work *stream) {
 int cuLaunchKernel(Kernel *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
                    unsigned z, unsigned shared_bytes, Work *stream, void **arguments, void **extra) {
     KernelNode node = {kernel, {grid_x, grid_y, grid_z}, {x, y, z}, shared_bytes, arguments, extra};
+    streams_with_launches.insert(stream);
     return in_context([&] { return stream->push_back(launch_of(node)), SUCCESS; });
 }
 
@@ -275,6 +288,7 @@ int cuGraphAddKernelNode_v2(size_t *added, Work *graph, const size_t *after, siz
 
 int cuGraphLaunch(Work *runnable, Work *stream) {
     graph_launches++;
+    streams_with_launches.insert(stream);
     return in_context([&] { return stream->insert(stream->end(), runnable->begin(), runnable->end()), SUCCESS; });
 }
 }

@@ -1,4 +1,4 @@
-// mbarrier, tensor copies and wgmma, as the PTX manual defines them for K-major halves under the 128-byte swizzle.
+// mbarrier, tensor copies and wgmma, as the PTX manual defines them for K-major operands under the 128-byte swizzle.
 
 #include "machine.h"
 
@@ -37,37 +37,46 @@ Barrier &barrier_at(uint32_t address) {
 // Bits 7 to 9 of an address flip bits 4 to 6.
 uint32_t swizzled(uint32_t address) { return address ^ (address >> 7 & 7) << 4; }
 
-// Sixteen values of one row of the matrix that a descriptor names.
-void read_row(uint64_t descriptor, int row, float *out, int out_step) {
+// The 32 bytes of one row of the matrix that a descriptor names.
+template <class Sum> void read_row(Element element, uint64_t descriptor, int row, Sum *out, int out_step) {
     require(descriptor >> 62 == 1 && (descriptor >> 49 & 7) == 0, "only the aligned 128-byte swizzle is emulated");
     uint32_t start = (descriptor & 0x3fff) << 4, group_bytes = (descriptor >> 32 & 0x3fff) << 4;
     require(start % 1024 + 32 <= 128, "a descriptor does not start in the first row of a swizzle pattern");
+    uint8_t bytes[32];
     for (int piece = 0; piece < 2; piece++) {
-        uint16_t halves[8];
         uint32_t address = start + row / 8 * group_bytes + row % 8 * 128 + 16 * piece;
-        std::memcpy(halves, shared_bytes(swizzled(address), 16, 16), 16);
-        for (int i = 0; i < 8; i++) out[(8 * piece + i) * out_step] = half_to_float(halves[i]);
+        std::memcpy(bytes + 16 * piece, shared_bytes(swizzled(address), 16, 16), 16);
+    }
+    if (element == Element::F16) {
+        for (int i = 0; i < 16; i++) out[i * out_step] = half_to_float(bytes[2 * i] | bytes[2 * i + 1] << 8);
+    } else if (element == Element::E4m3) {
+        for (int i = 0; i < 32; i++) out[i * out_step] = e4m3_to_float(bytes[i]);
+    } else {
+        for (int i = 0; i < 32; i++) out[i * out_step] = int8_t(bytes[i]);
     }
 }
 
 // Warp w of a warpgroup holds rows 16w to 16w + 15, and each eight columns lie in its lanes as those of an mma do.
-void multiply(Thread *const *lanes, size_t place) {
+// Sums of e4m3 are true f32 here, where Hopper keeps fewer bits.
+template <class Sum> void multiply(Thread *const *lanes, size_t place) {
     auto of = [&](int lane) -> const Wgmma & { return lanes[lane]->products.committed.front().at(place); };
+    Wgmma all = of(0);
     for (int lane = 0; lane < LANES; lane++) {
-        require(of(lane).a == of(0).a && of(lane).b == of(0).b, "the lanes of a wgmma name different matrices");
+        require(of(lane).a == all.a && of(lane).b == all.b, "the lanes of a wgmma name different matrices");
     }
-    float left[16][16];
-    for (int row = 0; row < 16; row++) read_row(of(0).a, lanes[0]->index / LANES % 4 * 16 + row, left[row], 1);
-    for (int strip = 0; strip < of(0).columns / 8; strip++) {
-        float right[16][8];
-        for (int column = 0; column < 8; column++) read_row(of(0).b, 8 * strip + column, &right[0][column], 8);
+    int first = first_term(all.element), depth = all.element == Element::F16 ? 16 : 32;
+    Sum left[16][32];
+    for (int row = 0; row < 16; row++) read_row(all.element, all.a, lanes[0]->index / LANES % 4 * 16 + row, left[row], 1);
+    for (int strip = 0; strip < all.columns / 8; strip++) {
+        Sum right[32][8];
+        for (int column = 0; column < 8; column++) read_row(all.element, all.b, 8 * strip + column, &right[0][column], 8);
         for (int row = 0; row < 16; row++) {
-            float *sums[4], out[8];
+            Sum *sums[4], out[8];
             for (int member = 0; member < 4; member++) {
-                sums[member] = of(row % 8 * 4 + member).sums + 4 * strip + row / 8 * 2;
+                sums[member] = static_cast<Sum *>(of(row % 8 * 4 + member).sums) + 4 * strip + row / 8 * 2;
                 std::memcpy(out + 2 * member, sums[member], 8);
             }
-            for (int k = 0; k < 16; k++) {
+            for (int k = first; k < depth; k++) {
                 for (int column = 0; column < 8; column++) out[column] += left[row][k] * right[k][column];
             }
             for (int member = 0; member < 4; member++) std::memcpy(sums[member], out + 2 * member, 8);
@@ -141,7 +150,10 @@ void wgmma_wait(size_t pending) {
     Thread *lanes[LANES];
     for (int lane = 0; lane < LANES; lane++) lanes[lane] = static_cast<Thread *>(all[lane]);
     while (current->products.committed.size() > pending) {
-        for (size_t place = 0; place < current->products.committed.front().size(); place++) multiply(lanes, place);
+        const std::vector<Wgmma> &oldest = current->products.committed.front();
+        for (size_t place = 0; place < oldest.size(); place++) {
+            oldest[place].element == Element::Int8 ? multiply<int32_t>(lanes, place) : multiply<float>(lanes, place);
+        }
         for (Thread *lane : lanes) lane->products.committed.pop_front();
     }
 }

@@ -63,8 +63,12 @@ struct Copy {
     uint64_t from;
 };
 
+enum class Element { F16, E4m3, Int8 };
+
 struct Wgmma {
-    float *sums;
+    Element element;
+    // Floats, or integers for Int8.
+    void *sums;
     int columns;
     uint64_t a, b;
 };
@@ -101,10 +105,15 @@ void *const *meet_warp(const char *instruction, void *operands);
 
 float half_to_float(uint16_t bits);
 uint16_t float_to_half(float value);
+float e4m3_to_float(uint8_t bits);
+uint8_t float_to_e4m3(float value);
+// Stands for a card that computes wrongly: the first term of a product that counts.
+int first_term(Element element);
 uint32_t shuffle(uint32_t value, uint32_t from_lane);
 uint32_t vote(bool yes);
 void load_matrices(uint32_t row, uint32_t *out);
 void mma(int depth, float *sums, const uint32_t *a, const uint32_t *b);
+void mma_int8(int rows, uint32_t *sums, const uint32_t *a, const uint32_t *b);
 void copy_async(uint32_t to, uint64_t from);
 void wait_for_copies(size_t pending);
 

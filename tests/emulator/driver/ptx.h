@@ -45,7 +45,7 @@ inline uint32_t block_count() { return emulator::grid_blocks; }
 using emulator::sync_block;
 inline void sync_warp() { emulator::meet_warp("bar.warp.sync", nullptr); }
 inline uint32_t lanes_where(bool vote) { return emulator::vote(vote); }
-inline uint32_t from_first_lane(uint32_t value) { return emulator::shuffle(value, 0); }
+inline uint32_t from_lane(uint32_t value, uint32_t lane) { return emulator::shuffle(value, lane); }
 
 inline float shuffle_xor(float value, int mask) {
     return as_float(emulator::shuffle(as_bits(value), thread_index() ^ mask));
@@ -64,6 +64,13 @@ template <class T> T atomic_max(T *at, T value) {
     emulator::give_way();
     T held = load(at);
     store(at, held > value ? held : value);
+    return held;
+}
+
+inline uint32_t atomic_add(uint32_t *at, uint32_t value) {
+    emulator::give_way();
+    uint32_t held = load(at);
+    store(at, held + value);
     return held;
 }
 
@@ -91,11 +98,22 @@ inline void mma_16x8x8(float (&sums)[4], uint32_t a0, uint32_t a1, uint32_t b) {
     emulator::mma(8, sums, a, &b);
 }
 
+inline void mma_int8_8x8x16(uint32_t &first, uint32_t &second, uint32_t a, uint32_t b) {
+    uint32_t sums[] = {first, second};
+    emulator::mma_int8(8, sums, &a, &b);
+    first = sums[0], second = sums[1];
+}
+
 #else
 
 inline void mma_16x8x16(float (&sums)[4], Words<4> a, uint32_t b0, uint32_t b1) {
     uint32_t b[] = {b0, b1};
     emulator::mma(16, sums, a.at, b);
+}
+
+inline void mma_int8_16x8x32(uint32_t (&sums)[4], Words<4> a, uint32_t b0, uint32_t b1) {
+    uint32_t b[] = {b0, b1};
+    emulator::mma_int8(16, sums, a.at, b);
 }
 
 inline void copy_async(uint32_t to, const void *from, bool present) {
@@ -115,11 +133,28 @@ inline void barrier_arrive_expecting(uint32_t barrier, uint32_t bytes) { emulato
 // Registers are not counted here.
 template <int COUNT> void shrink_registers() { emulator::meet_warp("setmaxnreg.dec", nullptr); }
 template <int COUNT> void grow_registers() { emulator::meet_warp("setmaxnreg.inc", nullptr); }
-inline void pin_register(float &) {}
+template <class Sum> void pin_register(Sum &) {}
 
 inline void wgmma_fence() { emulator::meet_warp("wgmma.fence", nullptr), emulator::current->fenced = true; }
 inline void wgmma_commit() { emulator::meet_warp("wgmma.commit_group", nullptr), emulator::current->products.commit(); }
 template <int PENDING> void wgmma_wait() { emulator::wgmma_wait(PENDING); }
-template <int N> void wgmma(float (&sums)[N][4], uint64_t a, uint64_t b) { emulator::wgmma({sums[0], 8 * N, a, b}); }
+
+template <int N> void wgmma_f16(float (&sums)[N][4], uint64_t a, uint64_t b) {
+    emulator::wgmma({emulator::Element::F16, sums[0], 8 * N, a, b});
+}
+
+template <int N> void wgmma_fp8(float (&sums)[N][4], uint64_t a, uint64_t b) {
+    emulator::wgmma({emulator::Element::E4m3, sums[0], 8 * N, a, b});
+}
+
+template <int N> void wgmma_int8(uint32_t (&sums)[N][4], uint64_t a, uint64_t b) {
+    emulator::wgmma({emulator::Element::Int8, sums[0], 8 * N, a, b});
+}
+
+inline uint32_t pack_fp8(float low, float high) {
+    return emulator::float_to_e4m3(low) | emulator::float_to_e4m3(high) << 8;
+}
+
+inline float fast_tanh(float x) { return tanhf(x); }
 
 #endif

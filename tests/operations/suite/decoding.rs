@@ -107,7 +107,8 @@ fn choose<B: Decoding>(
         .map(|row| (0..banned.len() as u32, bli::random::Random(row).next_u64()))
         .collect();
     let mut logits = subject.matrix(lane, logits);
-    subject.device.choose(lane, &mut logits, vocabulary, rule, &Constraints { rows, banned: banned.into() })
+    subject.device.start_choosing(lane, &mut logits, vocabulary, rule, &Constraints { rows, banned: banned.into() })?;
+    subject.device.choices(lane)
 }
 
 pub fn best_tokens<B: Decoding>(subject: &Subject<B>) {
@@ -137,6 +138,37 @@ pub fn best_tokens<B: Decoding>(subject: &Subject<B>) {
                 choose(subject, &logits, vocabulary, ChoiceRule::Best(1), &[]).unwrap_err().kind(),
                 ErrorKind::NotFinite
             );
+        }
+    }
+}
+
+pub fn best_tokens_where_they_crowd_or_are_banned<B: Decoding>(subject: &Subject<B>) {
+    const VOCABULARY: usize = 9000;
+    let noise = Random::new(4).table(1, VOCABULARY, 4.0).values;
+    // Falling, all equal, highest in one thread's share, and mostly impossible.
+    let shapes: [&dyn Fn(usize) -> f64; 5] = [
+        &|token| noise[token],
+        &|token| -(token as f64) / 16.0,
+        &|_| 1.0,
+        &|token| noise[token] + if token / 8 % 256 == 5 { 9.0 } else { 0.0 },
+        &|token| if token % 1500 == 7 { noise[token] } else { -6e4 },
+    ];
+    let values = shapes.iter().flat_map(|shape| (0..VOCABULARY).map(shape)).collect();
+    let logits = Table { values, columns: VOCABULARY }.map(|value| value);
+    let by_logit = |row: &[f64], mut tokens: Vec<u32>| {
+        tokens.sort_by(|&a, &b| row[b as usize].partial_cmp(&row[a as usize]).unwrap());
+        tokens
+    };
+    let all = Vec::from_iter(0..VOCABULARY as u32);
+    for (count, bans) in [(1, 0), (10, 3), (64, 300), (10, VOCABULARY - 4)] {
+        let banned = by_logit(logits.row(0), all.clone())[..bans].repeat(2);
+        let allowed = Vec::from_iter(all.iter().copied().filter(|token| !banned.contains(token)));
+        let found = choose(subject, &logits, VOCABULARY, ChoiceRule::Best(count), &banned).unwrap();
+        for (number, (row, found)) in logits.rows().zip(found.chunks(count)).enumerate() {
+            let mut expected = by_logit(row, allowed.clone());
+            expected.resize(count, Neighbour::NONE.index);
+            let found = Vec::from_iter(found.iter().map(|choice| choice.index));
+            assert_eq!(found, expected, "{}: row {number}, {bans} banned", subject.name);
         }
     }
 }

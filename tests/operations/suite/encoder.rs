@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bli::ErrorKind;
-use bli::device::{Activation, Backend, Batch, Part, Pooling, Queries};
+use bli::device::{Activation, Backend, Batch, Part, Pooling, Queries, Readers};
 
 use super::data::{Random, Table};
 use super::{Subject, reference};
@@ -11,12 +11,12 @@ use super::{Subject, reference};
 /// Below, at and above what a warp covers in one step, and the widths of real models.
 const WIDTHS: [usize; 6] = [8, 72, 256, 264, 768, 1032];
 const EPSILON: f32 = 1e-5;
-const ACTIVATIONS: [Activation; 5] =
+pub const ACTIVATIONS: [Activation; 5] =
     [Activation::Identity, Activation::Gelu, Activation::GeluTanh, Activation::Relu, Activation::Tanh];
 const POOLINGS: [Pooling; 6] =
     [Pooling::First, Pooling::Max, Pooling::Mean, Pooling::SumOverRoot, Pooling::WeightedMean, Pooling::Last];
 
-fn batch_of(lengths: &[usize]) -> Batch {
+pub fn batch_of(lengths: &[usize]) -> Batch {
     let mut batch = Batch::default();
     lengths.iter().for_each(|&length| batch.push(vec![0; length]));
     batch
@@ -127,6 +127,25 @@ pub fn activations<B: Backend>(subject: &Subject<B>) {
         let expected: Vec<f64> = points.iter().map(|&x| reference::activate(activation, x.into())).collect();
         let found = device.read(lane, &out).unwrap();
         subject.assert_close(&format!("{activation:?}"), &found, &expected, subject.tolerance / 2.0);
+    }
+}
+
+pub fn readers_change_no_result<B: Backend>(subject: &Subject<B>) {
+    let (device, lane, mut random) = (&subject.device, &mut subject.device.lane().unwrap(), Random::new(8));
+    for (rows, inner_width) in [(1, 128), (13, 384), (70, 200)] {
+        let [widen, narrow] = [(inner_width, 40), (24, inner_width)].map(|(outputs, inputs)| {
+            let (weights, bias) = (random.table(outputs, inputs, 0.3), random.table(1, outputs, 1.0));
+            device.load_inner_linear(&[weights.tensor()], &bias.floats()).unwrap()
+        });
+        let (input, [inner, out]) =
+            (subject.matrix(lane, &random.table(rows, 40, 1.0)), &mut <[B::Matrix; 2]>::default());
+        let [plain, told, plain_again] = [Readers::Any, Readers::OnlyLinear, Readers::Any].map(|readers| {
+            device.set_readers(inner, readers);
+            device.linear(lane, &input, &widen, Activation::Gelu, None, inner).unwrap();
+            device.linear(lane, inner, &narrow, Activation::Identity, None, out).unwrap();
+            device.read(lane, out).unwrap()
+        });
+        assert!(plain == told && plain == plain_again, "{}: {rows}×{inner_width}", subject.name);
     }
 }
 

@@ -4,21 +4,44 @@ pub mod alignment;
 pub mod data;
 pub mod decoding;
 pub mod encoder;
+pub mod fp8;
 mod reference;
 pub mod search;
 
+use std::sync::Arc;
+
 use bli::device::Backend;
-use bli::device::cuda::Cuda;
+use bli::device::cuda::{Cuda, Settings};
+use bli::job::Pool;
 use data::Table;
 
 /// Makes a module of tests that run each case on each of the subjects.
 macro_rules! suite {
-    ($name:ident, $subjects:ident) => {
-        suite!($name, $subjects:
+    ($(#[$mark:meta])? $name:ident, $subjects:ident in int8) => {
+        suite!(@ [$(#[$mark])?] $name, $subjects:
+            search::neighbours
+            search::neighbours_over_many_tiles
+            search::neighbours_break_ties_by_index
+            search::neighbours_closer_than_eight_bits_can_tell
+            search::neighbours_of_values_that_are_not_finite
+            search::neighbours_report_progress_and_stop
+        );
+    };
+    ($(#[$mark:meta])? $name:ident, $subjects:ident in fp8) => {
+        suite!(@ [$(#[$mark])?] $name, $subjects:
+            fp8::linear_at_tile_edges
+            fp8::linear_over_many_tiles
+            fp8::kernels_write_the_next_input
+            fp8::large_values_saturate_and_nans_stay
+        );
+    };
+    ($(#[$mark:meta])? $name:ident, $subjects:ident) => {
+        suite!(@ [$(#[$mark])?] $name, $subjects:
             encoder::embed
             encoder::linear_at_tile_edges
             encoder::linear_over_many_tiles
             encoder::activations
+            encoder::readers_change_no_result
             encoder::attention
             encoder::layer_norm
             encoder::pool
@@ -28,6 +51,7 @@ macro_rules! suite {
             decoding::stream
             decoding::attend_over_a_growing_cache
             decoding::best_tokens
+            decoding::best_tokens_where_they_crowd_or_are_banned
             decoding::drawn_tokens_follow_the_nucleus
             alignment::similarities
             alignment::argmax_and_itermax
@@ -37,16 +61,22 @@ macro_rules! suite {
             search::neighbours
             search::neighbours_over_many_tiles
             search::neighbours_break_ties_by_index
+            search::neighbours_closer_than_eight_bits_can_tell
+            search::neighbours_of_values_that_are_not_finite
             search::neighbours_report_progress_and_stop
             search::margins
         );
     };
-    ($name:ident, $subjects:ident: $($group:ident::$case:ident)*) => {
+    (@ $marks:tt $name:ident, $subjects:ident: $($group:ident::$case:ident)*) => {
         mod $name {
-            $(#[test]
-            fn $case() {
-                super::$subjects.iter().for_each(super::suite::$group::$case);
-            })*
+            $(suite!(@case $marks $subjects $group $case);)*
+        }
+    };
+    (@case [$(#[$mark:meta])?] $subjects:ident $group:ident $case:ident) => {
+        #[test]
+        $(#[$mark])?
+        fn $case() {
+            super::$subjects.iter().for_each(super::suite::$group::$case);
         }
     };
 }
@@ -62,9 +92,10 @@ pub struct Subject<B> {
 }
 
 impl Subject<Cuda> {
-    pub fn of_card(device: Cuda) -> Self {
-        let name = device.name();
-        Self { takes_large_cases: !name.contains("emulator"), name, device, tolerance: 1e-3, linear_tolerance: 1e-3 }
+    pub fn open(settings: Settings) -> bli::Result<Self> {
+        let device = Cuda::open(0, settings, Arc::new(Pool::new(2)?))?;
+        let (name, tolerance) = (device.name(), 1e-3);
+        Ok(Self { takes_large_cases: !name.contains("emulator"), name, device, tolerance, linear_tolerance: tolerance })
     }
 }
 

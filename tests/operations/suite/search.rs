@@ -22,7 +22,7 @@ pub fn vectors(values: &[f16], width: usize) -> Vectors<'_> {
 }
 
 fn search<B: Backend>(device: &B, source: &Table, target: &Table, k: usize, job: &Job) -> bli::Result<[Neighbours; 2]> {
-    device.neighbours(vectors(&side(source), source.columns), vectors(&side(target), target.columns), k, job)
+    device.neighbours([&vectors(&side(source), source.columns), &vectors(&side(target), target.columns)], k, job)
 }
 
 /// Compares every `step`-th row of each side. With no tolerance, the indices must be the reference's too.
@@ -64,7 +64,7 @@ pub fn neighbours<B: Backend>(subject: &Subject<B>) {
 
 pub fn neighbours_over_many_tiles<B: Backend>(subject: &Subject<B>) {
     let mut random = Random::new(2);
-    // On the emulator, three chunks of sources, and then enough targets for floors from a sample.
+    // On the emulator, three chunks of sources, and then enough targets for several launches and for a sample.
     check(subject, &random.unit_rows(2100, 16), &random.unit_rows(200, 16), 4, NEAR_TIE, 1);
     check(subject, &random.unit_rows(20, 16), &random.unit_rows(6200, 16), 4, NEAR_TIE, 1);
     if subject.takes_large_cases {
@@ -80,6 +80,34 @@ pub fn neighbours_break_ties_by_index<B: Backend>(subject: &Subject<B>) {
     source.values[..5].fill(0.0);
     for k in [1, 9] {
         check(subject, &source, &target, k, 0.0, 1);
+    }
+}
+
+pub fn neighbours_closer_than_eight_bits_can_tell<B: Backend>(subject: &Subject<B>) {
+    let mut random = Random::new(6);
+    for (width, spread, peak) in [(200, 0.02, 1.0), (48, 0.3, 30.0), (1032, 0.05, 1.0)] {
+        // A few clusters, with one dimension that dwarfs the others, and rows of several lengths.
+        let centres = random.table(3, width, 1.0);
+        let [source, target] = [70, 210].map(|rows| {
+            let noise = random.table(rows, width, spread);
+            let row = |(number, noise): (usize, &[f64])| {
+                let mut values = Vec::from_iter(centres.row(number % 3).iter().zip(noise).map(|(a, b)| a + b));
+                values[1] *= peak;
+                reference::unit(&values).into_iter().map(move |value| value * if number % 7 == 0 { 0.2 } else { 0.999 })
+            };
+            Table { values: noise.rows().enumerate().flat_map(row).collect(), columns: width }.map(|value| value)
+        });
+        check(subject, &source, &target, 5, NEAR_TIE, 1);
+    }
+}
+
+pub fn neighbours_of_values_that_are_not_finite<B: Backend>(subject: &Subject<B>) {
+    let mut random = Random::new(7);
+    let (mut source, target) = (random.unit_rows(9, 24), random.unit_rows(7, 24));
+    source.values[30] = f64::NAN;
+    for [source, target] in [[&source, &target], [&target, &source]] {
+        let kind = search(&subject.device, source, target, 2, &Job::default()).err().map(|error| error.kind());
+        assert_eq!(kind, Some(ErrorKind::NotFinite), "{}", subject.name);
     }
 }
 

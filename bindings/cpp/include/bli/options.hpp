@@ -19,6 +19,7 @@ enum class Precision : bli_precision {
   f32 = BLI_PRECISION_F32,
   int8 = BLI_PRECISION_INT8,
   f16 = BLI_PRECISION_F16,
+  fp8 = BLI_PRECISION_FP8,
 };
 
 enum class Words : bli_words {

@@ -75,7 +75,10 @@ impl Simd for Avx512 {
         ];
         let [first, second]: [__m512i; 2] = cast(PLACES);
         unsafe {
-            [Self(_mm512_permutex2var_ps(self.0, first, other.0)), Self(_mm512_permutex2var_ps(self.0, second, other.0))]
+            [
+                Self(_mm512_permutex2var_ps(self.0, first, other.0)),
+                Self(_mm512_permutex2var_ps(self.0, second, other.0)),
+            ]
         }
     }
 

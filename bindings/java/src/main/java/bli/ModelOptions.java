@@ -13,7 +13,7 @@ public final class ModelOptions extends Settings<ModelOptions> {
     public enum Device { AUTO, CPU, CUDA }
 
     /** F32 and INT8 are for the CPU, F16 for a card. */
-    public enum Precision { AUTO, F32, INT8, F16 }
+    public enum Precision { AUTO, F32, INT8, F16, FP8 }
 
     private ModelOptions(TreeMap<String, Object> values) {
         super(values);

@@ -38,7 +38,7 @@ final class Arguments {
     @Option(names = "--device", paramLabel = "DEVICE", description = "auto, cpu or cuda")
     ModelOptions.Device device = ModelOptions.Device.AUTO;
 
-    @Option(names = "--precision", paramLabel = "PRECISION", description = "auto, f32, int8 or f16")
+    @Option(names = "--precision", paramLabel = "PRECISION", description = "auto, f32, int8, f16 or fp8")
     ModelOptions.Precision precision = ModelOptions.Precision.AUTO;
 
     @Option(names = "--threads", paramLabel = "N", converter = Count.class,
