@@ -68,6 +68,13 @@ def matrix_rate(args: argparse.Namespace) -> float:
     return max(rates)
 
 
+def ceiling(args: argparse.Namespace) -> tuple[float, str]:
+    """The processor's 8-bit operations a second, and its instruction set."""
+    command = ["cargo", "bench", "--quiet", "--bench", "ceiling", "--", str(args.threads)]
+    runs = [subprocess.check_output(command, cwd=HERE, text=True).split() for _ in range(ROUNDS)]
+    return 2 * statistics.median(float(rate) for rate, _ in runs), runs[0][1]
+
+
 def embedding(args: argparse.Namespace, sentences: list[str], who: str, threads: int) -> dict[str, Any]:
     if who in cpu_peers.EMBEDDERS:
         settings = cpu_peers.EMBEDDERS[who](args.model, threads, args.work)
@@ -89,6 +96,7 @@ def compare_embedding(args: argparse.Namespace) -> None:
     tokens = sum(len(encoding) for encoding in tokenizer.encode_batch(sentences))
     rate = alone(matrix_rate, args)
     runs = {who: alone(embedding, args, sentences, who, args.threads) for who in [*cpu_peers.EMBEDDERS, "f32", "auto"]}
+    most, instructions = ceiling(args)
     print(f"Embedding {len(sentences)} sentences, {tokens} tokens")
     for who, run in runs.items():
         cosine = (run["vectors"] * runs["sentence-transformers"]["vectors"]).sum(1).mean()
@@ -105,6 +113,8 @@ def compare_embedding(args: argparse.Namespace) -> None:
     print(f"  f32: {operations / runs['f32']['seconds'] / rate:.0%} of PyTorch's matrix rate, {rate / 1e9:.0f} GFLOP/s")
     fastest = min(runs[peer]["seconds"] for peer in cpu_peers.EMBEDDERS)
     print(f"  default: {fastest / default['seconds']:.2f}x the fastest peer")
+    share = operations / default["seconds"] / most
+    print(f"  default: {share:.0%} of the ceiling of {instructions}'s 8-bit instructions, {most / 1e9:.0f} GOP/s")
     memory = default["megabytes"] / runs["sentence-transformers"]["megabytes"]
     print(f"  peak memory: {memory:.2f} of sentence-transformers'")
     single = alone(embedding, args, sentences, "auto", 1)

@@ -1,9 +1,9 @@
-"""Checks every kernel path on this machine's card, then times libbli, its peers and the card's limit in one table.
+"""Checks every kernel path on this machine's GPU, then times libbli, its peers and the GPU's limit in one table.
 
 python benches/gpu.py build BUILT
 python benches/gpu.py run BUILT --model DIR --labse DIR --bitext de.txt en.txt --comparable de.txt en.txt
 
-`build` needs cargo and nvcc, and no card. `run` needs a card, PyTorch and transformers, and neither cargo nor a
+`build` needs cargo and nvcc, and no GPU. `run` needs a GPU, PyTorch and transformers, and neither cargo nor a
 network. docs/gpu.md explains the table.
 """
 
@@ -15,10 +15,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 PATHS = ["sm75", "sm80", "sm90"]
-PARTS = ["suite", "sanitizer", "agreement", "products", "embed", "mine", "align", "induce"]
+PARTS = ["suite", "sanitizer", "agreement", "products", "mine", "embed", "align", "induce", "translate"]
 PROGRAMS = {("bli", "bin"): "bli", ("operations", "test"): "operations", ("gpu_products", "bench"): "gpu_products"}
 
 
@@ -41,6 +42,7 @@ def build(folder: Path) -> None:
 
 def run(options: argparse.Namespace) -> bool:
     """Returns whether every check passed. A missed speed target is reported, and is no failure."""
+    deadline = time.monotonic() + options.seconds
     os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_PROGRESS_BARS="1", TRANSFORMERS_VERBOSITY="error")
     if options.emulator:
         os.environ["LD_LIBRARY_PATH"] = str(options.emulator.resolve())
@@ -50,11 +52,10 @@ def run(options: argparse.Namespace) -> bool:
     from gpu_parts.bench import Bench
 
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options, Path(scratch))
+        bench = Bench(options, Path(scratch), deadline)
         for part in (part for part in PARTS if part in options.only):
-            with bench.recording_failure(part):
+            with bench.part(part):
                 getattr(checks if hasattr(checks, part) else timings, part)(bench)
-        print(bench.table())
         return not bench.failed
 
 
@@ -64,15 +65,15 @@ def main() -> None:
     commands.add_parser("build").add_argument("built", type=Path, help="the folder to fill")
     add = commands.add_parser("run").add_argument
     add("built", type=Path, help="the folder that `build` filled")
-    add("--model", type=Path, help="a trained model, to compare the card with the CPU")
+    add("--model", type=Path, help="a trained model, to compare the GPU with the CPU")
     add("--labse", type=Path, help="LaBSE's folder, for timing; without model.safetensors it gets random weights")
     add("--bitext", type=Path, nargs=2, help="line-aligned real text to time with, plain or gzipped")
     add("--comparable", type=Path, nargs=2, help="two corpora that share translations, to compare lexicons on")
     add("--only", nargs="+", choices=PARTS, default=PARTS)
-    add("--paths", nargs="+", choices=PATHS, help="default: all that the card runs")
-    add("--rounds", type=int, default=3, help="each time is the median of so many")
-    add("--timeout", type=float, default=600, help="seconds after which a program counts as hung")
-    add("--logs", type=Path, help="a folder for each program's output")
+    add("--paths", nargs="+", choices=PATHS, help="default: check all that the GPU runs, and time the newest")
+    add("--rounds", type=int, default=2, help="each time is the median of so many")
+    add("--seconds", type=float, default=300, help="for the whole run; what is not done by then is marked NOT RUN")
+    add("--logs", type=Path, help="a folder for the table and for each program's output")
     add("--emulator", type=Path, help="rehearse at a tiny size on the emulator in this folder, with no figures")
     options = parser.parse_args()
     if options.command == "build":

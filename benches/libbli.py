@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 DEVICES = ["auto", "cpu", "cuda"]
-PRECISIONS = ["auto", "f32", "int8", "f16"]
+PRECISIONS = ["auto", "f32", "int8", "f16", "fp8"]
 RETRIEVALS = ["max", "intersect", "forward", "backward"]
 ALIGNERS = ["default", "argmax", "itermax", "softmax"]
 WORDS_SPACES = 1

@@ -367,7 +367,7 @@ typedef struct bli_model_options {
   size_t struct_size;
   bli_device device;
   /**
-   * Which card, with BLI_DEVICE_CUDA.
+   * Which GPU, with BLI_DEVICE_CUDA.
    */
   uint32_t device_index;
   bli_precision precision;
@@ -472,7 +472,7 @@ typedef struct bli_model_options {
 #define BLI_BITEXT_XML 4
 
 /**
- * The first card if there is one, otherwise the CPU.
+ * The first GPU that can do the job, otherwise the CPU. The name that bli_model_describe gives then says why.
  */
 #define BLI_DEVICE_AUTO 0
 
@@ -481,7 +481,7 @@ typedef struct bli_model_options {
 #define BLI_DEVICE_CUDA 2
 
 /**
- * f16 on a card; on the CPU, 8 bits for models known to keep their quality, otherwise f32.
+ * f16 on a GPU; on the CPU, 8 bits for models known to keep their quality, otherwise f32.
  */
 #define BLI_PRECISION_AUTO 0
 
@@ -496,9 +496,14 @@ typedef struct bli_model_options {
 #define BLI_PRECISION_INT8 2
 
 /**
- * Card only.
+ * GPU only.
  */
 #define BLI_PRECISION_F16 3
+
+/**
+ * Hopper GPUs only, and BERT and XLM-R encoders only.
+ */
+#define BLI_PRECISION_FP8 4
 
 /**
  * Whatever measures best. Results may improve from release to release.

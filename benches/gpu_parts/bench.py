@@ -1,7 +1,8 @@
-"""What the parts of a run share: the card, the sizes, the clock and the table."""
+"""What the parts of a run share: the GPU, the sizes, the clock and the table."""
 
 import argparse
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -26,31 +27,75 @@ class Sizes:
     product_rows: int
     launches: int
     sentences: int
-    batch_sizes: tuple[int, ...]
+    batch_size: int
     vectors: int
     pairs: int
     single_pairs: int
     corpus_lines: int
+    translated_lines: int
+    # A slow peer does one part in so many of the work.
+    peer_share: int
 
 
-FULL = Sizes(8192, 32_768, 50, 100_000, (64, 128, 256, 512, 1024), 1_000_000, 100_000, 300, 1_000_000)
-REHEARSAL = Sizes(64, 1, 1, 12, (4, 8), 200, 6, 2, 20)
+FULL = Sizes(8192, 33_792, 50, 100_000, 512, 1_000_000, 100_000, 100, 1_000_000, 8192, 16)
+REHEARSAL = Sizes(64, 1, 1, 12, 4, 200, 6, 2, 20, 8, 2)
+# No part may take more of the run than this, so that a slow one leaves time for the rest.
+LONGEST_PART = 1 / 3
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A kernel path, in f16 or in as few bits as it has."""
+
+    path: str
+    in_8_bits: bool = False
+
+    @property
+    def precision(self) -> str:
+        return "fp8" if self.in_8_bits and self.path == "sm90" else "f16"
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"BLI_CUDA_PATH": self.path, "BLI_CUDA_SEARCH": "int8" if self.in_8_bits else "f16"}
+
+    def __str__(self) -> str:
+        return f"{self.path}-8" if self.in_8_bits else self.path
+
+
+class OutOfTime(BaseException):
+    """Passes the handlers of a single check, and ends its part."""
 
 
 class Bench:
-    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+    def __init__(self, options: argparse.Namespace, scratch: Path, deadline: float) -> None:
         self.options, self.scratch, self.failed = options, scratch, False
+        self.deadline = self.part_deadline = deadline
         self.rehearsal = options.emulator is not None
         if not self.rehearsal and not torch.cuda.is_available():
-            sys.exit("PyTorch finds no card")
+            sys.exit("PyTorch finds no GPU")
         self.sizes = REHEARSAL if self.rehearsal else FULL
         self.device = "cpu" if self.rehearsal else "cuda"
         capability = (9, 0) if self.rehearsal else torch.cuda.get_device_capability()
         runs = {"sm75": True, "sm80": capability >= (8, 0), "sm90": capability == (9, 0)}
-        self.paths: list[str] = options.paths or [path for path in runs if runs[path]]
-        self.rows: list[list[str]] = []
-        self.models: dict[str, libbli.Model] = {}
+        paths = options.paths or [path for path in runs if runs[path]]
+        self.variants = [Variant(path, in_8_bits) for path in paths for in_8_bits in (False, True)]
+        self.models: dict[Variant, libbli.Model] = {}
         torch.set_grad_enabled(False)
+        if options.logs:
+            options.logs.mkdir(parents=True, exist_ok=True)
+            (options.logs / "table.md").write_text("")
+        self.write(f"{self.title()}\n")
+        self.add("Measure", "Kernels", "Result", "Target", "Verdict")
+        self.add(*["---"] * 5)
+
+    @property
+    def timed(self) -> list[Variant]:
+        """Of those that have not failed the suite."""
+        return [each for each in self.variants if self.options.paths or each.path == self.variants[-1].path]
+
+    @property
+    def timed_encoders(self) -> list[Variant]:
+        return [each for each in self.timed if not each.in_8_bits or each.precision == "fp8"]
 
     def option(self, name: str) -> Any:
         if getattr(self.options, name) is None:
@@ -62,47 +107,50 @@ class Bench:
         folder = self.option("labse")
         if (folder / "model.safetensors").exists():
             return folder
-        return inputs.random_labse(folder, self.scratch / "labse", tiny=self.rehearsal)
+        return inputs.random_labse(folder, self.scratch / "labse", self.rehearsal, self.device)
 
     def text(self, count: int) -> list[list[str]]:
         return inputs.joined_halves([inputs.lines(file) for file in self.option("bitext")], count)
 
-    def model(self, path: str) -> libbli.Model:
-        if path not in self.models:
-            os.environ["BLI_CUDA_PATH"] = path
-            self.models[path] = libbli.Model(str(self.built("libbli.so")), str(self.labse), "cuda", "f16", 0)
-        return self.models[path]
+    def model(self, variant: Variant) -> libbli.Model:
+        if variant not in self.models:
+            os.environ.update(variant.environment)
+            library = str(self.built("libbli.so"))
+            self.models[variant] = libbli.Model(library, str(self.labse), "cuda", variant.precision, 0)
+        return self.models[variant]
 
     def built(self, name: str) -> Path:
         return self.options.built.resolve() / name
 
-    def program(self, log: str, path: str, *command: Any) -> subprocess.CompletedProcess[str]:
-        """Runs a program on one kernel path. It raises if the program fails or hangs."""
-        done = subprocess.run(
-            list(map(str, command)),
-            env=os.environ | {"BLI_CUDA_PATH": path},
-            capture_output=True,
-            text=True,
-            timeout=self.options.timeout,
-        )
+    def program(self, log: str, variant: Variant, *command: Any) -> subprocess.CompletedProcess[str]:
+        """Runs a program on those kernels. It raises if the program fails or outlasts its part."""
+        try:
+            done = subprocess.run(
+                list(map(str, command)),
+                env=os.environ | variant.environment,
+                capture_output=True,
+                text=True,
+                timeout=self.part_deadline - time.monotonic(),
+            )
+        except subprocess.TimeoutExpired:
+            raise OutOfTime from None
         if self.options.logs:
-            self.options.logs.mkdir(parents=True, exist_ok=True)
-            (self.options.logs / f"{log}-{path}.txt").write_text(done.stdout + done.stderr)
+            (self.options.logs / f"{log}-{variant}.txt").write_text(done.stdout + done.stderr)
         if done.returncode:
             print((done.stdout + done.stderr)[-2000:], file=sys.stderr)
             raise RuntimeError(f"exit status {done.returncode}")
         return done
 
-    def seconds(self, work: Callable[[], Any]) -> float:
-        """The median time of `work` and of what it leaves on the card, after one run that is not counted."""
+    def seconds(self, work: Callable[[], Any], warm_up: Callable[[], Any] | None = None) -> float:
+        """The median time of `work` and of what it leaves on the GPU, after one run that is not counted."""
         times = []
-        for _ in range(1 + self.options.rounds):
+        for run in [warm_up or work, *[work] * self.options.rounds]:
             start = time.perf_counter()
-            work()
+            run()
             if not self.rehearsal:
                 torch.cuda.synchronize()
             times.append(time.perf_counter() - start)
-        # Leaves the card's memory to whoever is timed next.
+        # Leaves the GPU's memory to whoever is timed next.
         torch.cuda.empty_cache()
         return statistics.median(times[1:])
 
@@ -115,15 +163,20 @@ class Bench:
         self.figure("The limit: cuBLAS in f16", "", rate / 1e12, "TFLOP/s")
         return rate
 
-    def add(self, *cells: str) -> None:
-        self.rows.append(list(cells))
-        print("  ".join(cells), file=sys.stderr, flush=True)
+    def write(self, line: str) -> None:
+        print(line, flush=True)
+        if self.options.logs:
+            with (self.options.logs / "table.md").open("a") as table:
+                print(line, file=table)
 
-    def check(self, what: str, path: str, result: str, target: str, passed: bool) -> None:
+    def add(self, *cells: object) -> None:
+        self.write(f"| {' | '.join(map(str, cells))} |")
+
+    def check(self, what: str, path: object, result: str, target: str, passed: bool) -> None:
         self.failed |= not passed
         self.add(what, path, result, target, "passed" if passed else "FAILED")
 
-    def figure(self, what: str, path: str, value: float, unit: str, least: float = 0, most: float = 0) -> None:
+    def figure(self, what: str, path: object, value: float, unit: str, least: float = 0, most: float = 0) -> None:
         target = f"≥ {least:g}" if least else f"≤ {most:g}" if most else ""
         verdict = "" if not target else "met" if (value >= least if least else value <= most) else "missed"
         shown = f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
@@ -132,7 +185,7 @@ class Bench:
         self.add(what, path, f"{shown} {unit}", target, verdict)
 
     @contextmanager
-    def recording_failure(self, what: str, path: str = "") -> Iterator[None]:
+    def recording_failure(self, what: str, path: object = "") -> Iterator[None]:
         """Turns an exception into a row, so that one failure does not cost the rest of the run."""
         try:
             yield
@@ -140,11 +193,29 @@ class Bench:
             traceback.print_exc()
             self.check(what, path, f"{type(error).__name__}: {error}".splitlines()[0][:120], "", False)
 
-    def table(self) -> str:
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """Ends a part that takes too long, and tells how long it took."""
+
+        def stop(*_: Any) -> None:
+            raise OutOfTime
+
+        start = time.monotonic()
+        share = 1 if len(self.options.only) < 1 / LONGEST_PART else LONGEST_PART
+        self.part_deadline = min(self.deadline, start + share * self.options.seconds)
+        signal.signal(signal.SIGALRM, stop)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, max(self.part_deadline - start, 1e-6))
+            with self.recording_failure(name):
+                yield
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        except OutOfTime:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            self.add(f"The rest of `{name}`", "", "out of time; give more --seconds", "", "NOT RUN")
+        self.add(f"The part `{name}` took", "", f"{time.monotonic() - start:.0f} s", "", "")
+
+    def title(self) -> str:
         if self.rehearsal:
-            title = "A rehearsal on the emulator, which gives no speed figures"
-        else:
-            title = f"{torch.cuda.get_device_name()}, {os.cpu_count()} CPU threads, PyTorch {torch.__version__}"
-            title += f", medians of {self.options.rounds}"
-        rows = [["Measure", "Path", "Result", "Target", "Verdict"], ["---"] * 5, *self.rows]
-        return "\n".join([title, "", *(f"| {' | '.join(row)} |" for row in rows)])
+            return "A rehearsal on the emulator, which gives no speed figures"
+        machine = f"{torch.cuda.get_device_name()}, {os.cpu_count()} CPU threads, PyTorch {torch.__version__}"
+        return f"{machine}, medians of {self.options.rounds}"

@@ -1,69 +1,83 @@
-"""Whether the kernels are right."""
+"""Whether the kernels are right. Nothing here is timed, so the programs of a part run at once."""
 
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from . import inputs
-from .bench import Bench
+from .bench import Bench, Variant
+
+# Following every access to shared memory through the largest cases would take too long.
+SANITIZERS = {"memcheck": [], "synccheck": [], "racecheck": ["--skip", "over_many_tiles"]}
 
 
-def run_suite(bench: Bench, log: str, path: str, tool: list[Any], filters: list[str]) -> str:
-    done = bench.program(log, path, *tool, bench.built("operations"), "card::", *filters)
-    passed = re.search(r"([1-9]\d*) passed; 0 failed", done.stdout)
-    if not passed or f"{path} kernels" not in done.stderr:
-        raise RuntimeError("the suite did not run on the card")
-    return f"{passed[1]} cases"
+def passes_suite(bench: Bench, what: str, tool: list[Any], filters: list[str], variant: Variant) -> bool:
+    groups = ["gpu_int8::", *["gpu_fp8::"] * (variant.precision == "fp8")] if variant.in_8_bits else ["gpu_f16::"]
+    with bench.recording_failure(what, variant):
+        done = bench.program(
+            what.split()[-1], variant, *tool, bench.built("operations"), "--ignored", *groups, *filters
+        )
+        passed = re.search(r"([1-9]\d*) passed; 0 failed", done.stdout)
+        if not passed or f"{variant.path} kernels" not in done.stderr:
+            raise RuntimeError("the suite did not run on the GPU")
+        bench.check(what, variant, f"{passed[1]} cases", "", True)
+        return True
+    return False
 
 
 def suite(bench: Bench) -> None:
-    """Later parts leave out a path that fails here."""
-    tried, bench.paths = bench.paths, []
-    for path in tried:
-        with bench.recording_failure("Operation suite", path):
-            bench.check("Operation suite", path, run_suite(bench, "suite", path, [], []), "", True)
-            bench.paths.append(path)
+    """Later parts leave out what fails here."""
+    with ThreadPoolExecutor() as pool:
+        verdicts = list(pool.map(partial(passes_suite, bench, "Operation suite", [], []), bench.variants))
+    bench.variants = [variant for variant, passed in zip(bench.variants, verdicts, strict=True) if passed]
 
 
 def sanitizer(bench: Bench) -> None:
     program = shutil.which("compute-sanitizer") or shutil.which("/usr/local/cuda/bin/compute-sanitizer")
     if bench.rehearsal or not program:
-        bench.add("compute-sanitizer", "", "it needs a card and the CUDA toolkit", "", "NOT RUN")
+        bench.add("compute-sanitizer", "", "it needs a GPU and the CUDA toolkit", "", "NOT RUN")
         return
-    # Following every access to shared memory through the largest cases would take too long.
-    for tool, filters in {"memcheck": [], "synccheck": [], "racecheck": ["--skip", "over_many_tiles"]}.items():
-        for path in bench.paths:
-            with bench.recording_failure(f"compute-sanitizer {tool}", path):
-                command = [program, "--tool", tool, "--error-exitcode", 1]
-                cases = run_suite(bench, tool, path, command, ["--test-threads", "1", *filters])
-                bench.check(f"compute-sanitizer {tool}", path, cases, "", True)
+
+    def run(tool: str, variant: Variant) -> None:
+        command, filters = [program, "--tool", tool, "--error-exitcode", 1], ["--test-threads", "1", *SANITIZERS[tool]]
+        passes_suite(bench, f"compute-sanitizer {tool}", command, filters, variant)
+
+    with ThreadPoolExecutor() as pool:
+        for started in [pool.submit(run, tool, variant) for tool in SANITIZERS for variant in bench.variants]:
+            started.result()
 
 
 def agreement(bench: Bench) -> None:
-    corpora, vectors = [bench.scratch / "source.txt", bench.scratch / "target.txt"], bench.scratch / "vectors.npy"
+    corpora = [bench.scratch / "source.txt", bench.scratch / "target.txt"]
     for corpus, file in zip(corpora, bench.option("comparable"), strict=True):
-        corpus.write_text("\n".join(inputs.lines(file)[: 60 if bench.rehearsal else None]) + "\n")
+        corpus.write_text("\n".join(inputs.lines(file)[: 60 if bench.rehearsal else 2000]) + "\n")
     # The tiny models of a rehearsal are random, and mine no pair that would pass the usual threshold.
     threshold = ["--threshold", 0] if bench.rehearsal else []
 
-    def results(path: str, device: str, precision: str) -> tuple[np.ndarray, dict[str, str]]:
+    def results(variant: Variant, device: str, precision: str) -> tuple[np.ndarray, dict[str, str]]:
+        bli, vectors = bench.built("bli"), bench.scratch / f"{device}-{variant}.npy"
         model = ["--model", bench.option("model"), "--device", device, "--precision", precision]
-        bench.program(f"embed-{device}", path, bench.built("bli"), "embed", corpora[0], "-o", vectors, *model)
-        lexicon = bench.program(f"lexicon-{device}", path, bench.built("bli"), "induce", *corpora, *threshold, *model)
+        bench.program(f"embed-{device}", variant, bli, "embed", corpora[0], "-o", vectors, *model)
+        lexicon = bench.program(f"lexicon-{device}", variant, bli, "induce", *corpora, *threshold, *model)
         entries = [line.split("\t") for line in lexicon.stdout.split("\n")[:-1]]
         return np.load(vectors), {entry[0]: entry[1] for entry in reversed(entries)}
 
-    cpu_vectors, cpu_best = results("auto", "cpu", "f32")
-    for path in bench.paths:
-        with bench.recording_failure("Agreement with the CPU", path):
-            card_vectors, best = results(path, "cuda", "f16")
-            cosine = (cpu_vectors * card_vectors).sum(1).min()
-            bench.check("Lowest cosine with the CPU's vectors", path, f"{cosine:.5f}", "≥ 0.999", cosine >= 0.999)
-            words = best.keys() | cpu_best.keys()
+    with ThreadPoolExecutor() as pool:
+        on_gpu = {variant: pool.submit(results, variant, "cuda", variant.precision) for variant in bench.variants}
+        cpu_vectors, cpu_best = results(Variant("auto"), "cpu", "f32")
+    for variant, started in on_gpu.items():
+        with bench.recording_failure("Agreement with the CPU", variant):
+            (vectors, best), is_fp8 = started.result(), variant.precision == "fp8"
+            cosines = (cpu_vectors * vectors).sum(1)
+            what, cosine, least = ("Mean", cosines.mean(), 0.998) if is_fp8 else ("Lowest", cosines.min(), 0.999)
+            bench.check(f"{what} cosine with the CPU's f32", variant, f"{cosine:.5f}", f"≥ {least}", cosine >= least)
+            words = best.keys() & cpu_best.keys() if is_fp8 else best.keys() | cpu_best.keys()
             share = 100 * sum(best.get(word) == cpu_best.get(word) for word in words) / len(words)
-            floor = 90 if bench.rehearsal else 98  # A random model has many near ties.
-            bench.check(
-                "Best translations as on the CPU", path, f"{share:.1f}% of {len(words)}", f"≥ {floor}", share >= floor
-            )
+            # A random model has many near ties.
+            floor = (50 if is_fp8 else 90) if bench.rehearsal else (90 if is_fp8 else 98)
+            found = f"{share:.1f}% of {len(words)}"
+            bench.check("Best translations as on the CPU", variant, found, f"≥ {floor}", share >= floor)

@@ -5,7 +5,9 @@ import json
 import random
 import shutil
 from pathlib import Path
+from typing import Any
 
+import tokenizers
 import torch
 import transformers
 from safetensors.torch import save_file
@@ -35,13 +37,16 @@ def joined_halves(sides: list[list[str]], count: int) -> list[list[str]]:
     raise ValueError(f"the bitext is too small for {count} distinct lines")
 
 
-def random_labse(files: Path, folder: Path, tiny: bool) -> Path:
+def random_labse(files: Path, folder: Path, tiny: bool, device: str) -> Path:
     """A model of LaBSE's shape with random weights. Of `files`, only tokenizer.json is needed."""
     width, layers = (64, 3) if tiny else (768, 12)
     vocabulary = len(json.loads((files / "tokenizer.json").read_text())["model"]["vocab"])
     shape = {"hidden_size": width, "num_attention_heads": width // 64, "intermediate_size": 4 * width}
     torch.manual_seed(1)
-    model = transformers.BertModel(transformers.BertConfig(vocab_size=vocabulary, num_hidden_layers=layers, **shape))
+    with torch.device(device):
+        model = transformers.BertModel(
+            transformers.BertConfig(vocab_size=vocabulary, num_hidden_layers=layers, **shape)
+        )
     model.half().save_pretrained(folder)
     shutil.copy(files / "tokenizer.json", folder)
     kinds = {"": "Transformer", "1_Pooling": "Pooling", "2_Dense": "Dense", "3_Normalize": "Normalize"}
@@ -70,3 +75,28 @@ def random_labse(files: Path, folder: Path, tiny: bool) -> Path:
     dense = {f"linear.{name}": tensor for name, tensor in model.pooler.dense.state_dict().items()}
     save_file(dense, folder / "2_Dense/model.safetensors")
     return folder
+
+
+def random_mbart(folder: Path, tiny: bool, device: str) -> tuple[Any, Any]:
+    """A model of mBART-50's shape with random weights, and its tokenizer, whose words are w0, w1 and so on."""
+    width, layers, words = (64, 1, 500) if tiny else (1024, 12, 249_998)
+    special = ["<s>", "<pad>", "</s>", "<unk>"]
+    languages = [
+        "en_XX",
+        "de_DE",
+        *(f"q{letter}_{country}" for letter in "abcdefghijklmnopqrstuvwxy" for country in ("XX", "YY")),
+    ]
+    names = [*special, *(f"w{number}" for number in range(words)), *languages]
+    model = tokenizers.models.WordLevel({name: number for number, name in enumerate(names)}, "<unk>")
+    tokenizer = tokenizers.Tokenizer(model)
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
+    tokenizer.add_special_tokens(special + languages)
+    sizes = {"layers": layers, "attention_heads": width // 64, "ffn_dim": 4 * width}
+    shape = {f"{stack}_{name}": size for stack in ("encoder", "decoder") for name, size in sizes.items()}
+    config = transformers.MBartConfig(vocab_size=len(names), d_model=width, decoder_start_token_id=2, **shape)
+    torch.manual_seed(1)
+    with torch.device(device):
+        network = transformers.MBartForConditionalGeneration(config).half().eval()
+    network.save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return network, tokenizer

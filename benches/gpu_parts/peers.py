@@ -42,7 +42,7 @@ class Encoder:
         return torch.cat([self.vectors(batch.input_ids, batch.attention_mask) for batch in tokens]).float().cpu()
 
     def compiled(self, sentences: list[str], size: int, backend: str) -> Callable[[], Any]:
-        """The compiled model on batches that are already tokenised, sorted and on the card."""
+        """The compiled model on batches that are already tokenised, sorted and on the GPU."""
         order = by_length(self.lengths(sentences), size)
         batches = [self.tokens([sentences[index] for index in batch], pad_to_multiple_of=8) for batch in order]
         vectors = torch.compile(self.vectors, dynamic=True, backend=backend)
@@ -65,20 +65,9 @@ def bare_product(source: torch.Tensor, target: torch.Tensor) -> None:
             torch.mm(rows, columns.T)
 
 
-def mine(source: torch.Tensor, target: torch.Tensor, k: int) -> list[torch.Tensor]:
-    """Each row's best neighbour by the ratio margin, in both directions."""
-
-    def nearest(queries: torch.Tensor, keys: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        blocks = [(rows @ keys.T).topk(k) for rows in queries.split(max(1, BLOCK_BYTES // 2 // len(keys)))]
-        return torch.cat([block.values for block in blocks]).float(), torch.cat([block.indices for block in blocks])
-
-    sides = [nearest(source, target), nearest(target, source)]
-    means = [scores.mean(1) for scores, _ in sides]
-    best = []
-    for (scores, indices), own, other in zip(sides, means, reversed(means), strict=True):
-        margins = 2 * scores / (own[:, None] + other[indices])
-        best.append(indices.gather(1, margins.argmax(1, keepdim=True)).cpu())
-    return best
+def nearest(queries: torch.Tensor, keys: torch.Tensor, k: int) -> list[torch.Tensor]:
+    """One direction of mining. The margins are left out, in the peer's favour."""
+    return [(rows @ keys.T).topk(k).indices for rows in queries.split(max(1, BLOCK_BYTES // 2 // len(keys)))]
 
 
 def itermax(similarity: torch.Tensor, present: torch.Tensor) -> torch.Tensor:

@@ -1,17 +1,19 @@
 //! The MLP aligner of Shi, Zettlemoyer and Wang 2021, section 5. A network learns to tell argmax links, further itermax
 //! links and other cells apart from corpus counts and similarities, and its verdicts grow the argmax links.
 
+use rayon::prelude::*;
+
 use super::attach::joins_like_with_like;
 use super::encoder::{EncoderAligner, word_links};
 use super::units::Units;
 use super::{AlignOptions, Alignment, Level};
-use crate::counts::{CountedPair, PairCounts, PairTable, TRAINING, WordCorpus, link_counts};
+use crate::counts::{CountedPair, PairTable, TRAINING, WordCorpus, link_counts};
 use crate::device::LinkRule;
 use crate::device::cpu::Grid;
 use crate::error::{Error, Result, try_filled};
-use crate::job::{Early, Job, Stage, Stop};
+use crate::job::{Early, Job, Pool, Stage, Stop, ranges};
 use crate::mlp::{Mlp, Trainer};
-use crate::model::{Compared, Model};
+use crate::model::{Compared, Model, chunks};
 use crate::random::Random;
 use crate::stored::Stored;
 use crate::text::{Link, Pair, Span, texts};
@@ -22,6 +24,8 @@ const FEATURES: usize = 7;
 const FREQUENCY_ARRAYS: [&str; 2] = ["source frequencies", "target frequencies"];
 /// A step is one sentence pair. The paper's hundred epochs are kept within these bounds.
 const STEPS: [usize; 2] = [10_000, 30_000];
+const PAIRS_PER_TASK: usize = 256;
+const CELLS_PER_TASK: usize = 1 << 13;
 
 /// Half the expected class that a cell needs. The paper asks for a class of 1, which a cell that the network takes for a
 /// further itermax link falls just short of.
@@ -86,17 +90,27 @@ struct Statistics {
 impl Statistics {
     fn gather(corpus: &WordCorpus, evidence: &[&Evidence], encoder: &EncoderAligner, job: &Job) -> Result<Self> {
         job.begin(Stage::Count, corpus.len() as u64)?;
-        let table = PairTable::of_cooccurrences(corpus, encoder.model.device().pool(), job)?;
-        let mut counts = try_filled(PairCounts::default(), table.pairs.len())?;
-        for (index, evidence) in evidence.iter().enumerate() {
-            table.slots(corpus.pair(index)).into_iter().for_each(|slot| counts[slot as usize].together += 1);
-            for CountedPair { words, counts: added } in link_counts(corpus.pair(index), &evidence.argmax) {
-                counts[table.slot(words[0], words[1]) as usize] += added;
-            }
-            job.advance(1)?;
-        }
-        let counts =
-            counts.iter().map(|pair| [pair.one_to_one, pair.linked, pair.together].map(|count| count as f32)).collect();
+        let pool = encoder.model.device().pool();
+        let (table, together) = PairTable::of_cooccurrences(corpus, pool, job)?;
+        let mut counts = try_filled([0u64; 2], together.len())?;
+        let slots_of_links = |index: usize| {
+            let links = link_counts(corpus.pair(index), &evidence[index].argmax);
+            links.map(|CountedPair { words, counts }| (table.slot(words[0], words[1]), counts.one_to_one))
+        };
+        pool.run(
+            job,
+            ranges(0..evidence.len(), PAIRS_PER_TASK).map(Ok),
+            |pairs, _| Ok((pairs.len(), Vec::from_iter(pairs.flat_map(slots_of_links)))),
+            |(done, links)| {
+                for (slot, is_alone) in links {
+                    let [one_to_one, linked] = &mut counts[slot as usize];
+                    (*one_to_one, *linked) = (*one_to_one + is_alone, *linked + 1);
+                }
+                job.advance(done as u64)
+            },
+        )?;
+        let joined = |([one_to_one, linked], together): ([u64; 2], f32)| [one_to_one as f32, linked as f32, together];
+        let counts = pool.install(|| counts.into_par_iter().zip(together).map(joined).collect());
         let frequencies =
             corpus.vocabularies.each_ref().map(|side| side.words().map(|word| word.frequency() as f32).collect());
         Ok(Self { table, counts, frequencies })
@@ -156,7 +170,7 @@ impl LearnedAligner {
         })?;
         let evidence: Vec<&Evidence> = all.iter().filter_map(|(_, evidence)| evidence.as_ref().ok()).collect();
         let statistics = Statistics::gather(&corpus, &evidence, encoder, job)?;
-        let network = fit(&statistics, &corpus, &evidence, seed, job)?;
+        let network = fit(&statistics, &corpus, &evidence, seed, encoder.model.device().pool(), job)?;
         let (first, last) = encoder.comparison.layers.clone().into_inner();
         let settings = [first as u32, last as u32, u32::from(encoder.level == Level::Word)];
         let aligner = Self { network, statistics, model_shape: encoder.model.shape(), settings };
@@ -255,35 +269,60 @@ impl LearnedAligner {
     }
 }
 
-fn fit(statistics: &Statistics, corpus: &WordCorpus, evidence: &[&Evidence], seed: u64, job: &Job) -> Result<Mlp<3>> {
+/// A cell's features, class and weight.
+type Example = ([f32; FEATURES], usize, f32);
+
+/// Each class weighs as much as the largest.
+fn examples(statistics: &Statistics, ids: [&[u32]; 2], evidence: &Evidence) -> Vec<Example> {
+    let Evidence { argmax, itermax, similarities, .. } = evidence;
+    let sizes = [similarities.len() - itermax.len(), itermax.len() - argmax.len(), argmax.len()];
+    let largest = sizes.into_iter().max().unwrap_or(0);
+    let example = |(i, j, features)| {
+        let class = evidence.class(i, j);
+        (features, class, (largest / sizes[class]) as f32)
+    };
+    statistics.cells(ids, evidence).map(example).collect()
+}
+
+/// Each step needs the one before, so the calling thread takes them while the pool looks up the next ones' features.
+fn fit(
+    statistics: &Statistics,
+    corpus: &WordCorpus,
+    evidence: &[&Evidence],
+    seed: u64,
+    pool: &Pool,
+    job: &Job,
+) -> Result<Mlp<3>> {
     let mut random = Random(seed);
     let mut trainer = Trainer::new(Mlp::new(COUNT_FEATURES, FEATURES, &mut random));
     // A few very long pairs must not stretch the time, so each counts for as many steps as it has thousands of cells.
     let mut steps_left = (100 * evidence.len()).clamp(STEPS[0], STEPS[1]);
     job.begin(Stage::Train, steps_left as u64)?;
-    for index in random.epochs((0..evidence.len()).filter(|&index| !evidence[index].argmax.is_empty()).collect()) {
-        let Evidence { argmax, itermax, similarities, .. } = evidence[index];
-        let sizes = [similarities.len() - itermax.len(), itermax.len() - argmax.len(), argmax.len()];
-        let largest = sizes.into_iter().max().unwrap_or(0);
-        for (i, j, features) in statistics.cells(corpus.pair(index), evidence[index]) {
-            // One pair can have millions of cells.
-            if j == 0 && i % 256 == 255 {
-                job.advance(0)?;
-            }
-            let class = evidence[index].class(i, j);
-            trainer.add(
-                &features,
-                std::array::from_fn(|other| f32::from(other == class)),
-                (largest / sizes[class]) as f32,
-            );
-        }
-        trainer.step();
-        let spent = (similarities.len() / 1000).clamp(1, steps_left);
-        job.advance(spent as u64)?;
+    let order = random.epochs((0..evidence.len()).filter(|&index| !evidence[index].argmax.is_empty()).collect());
+    let steps = order.map_while(|index| {
+        let spent = (evidence[index].similarities.len() / 1000).max(1).min(steps_left);
         steps_left -= spent;
-        if steps_left == 0 {
-            break;
-        }
-    }
+        (spent > 0).then_some(Ok((index, spent)))
+    });
+    let look_up = |(index, spent): (usize, usize)| (examples(statistics, corpus.pair(index), evidence[index]), spent);
+    pool.run(
+        job,
+        chunks(steps, CELLS_PER_TASK, |&(index, _)| evidence[index].similarities.len()),
+        |steps, _| Ok(Vec::from_iter(steps.into_iter().map(look_up))),
+        |steps| {
+            for (examples, spent) in steps {
+                // One pair can have millions of cells.
+                for examples in examples.chunks(CELLS_PER_TASK) {
+                    for (features, class, weight) in examples {
+                        trainer.add(features, std::array::from_fn(|other| f32::from(other == *class)), *weight);
+                    }
+                    job.advance(0)?;
+                }
+                trainer.step();
+                job.advance(spent as u64)?;
+            }
+            Ok(())
+        },
+    )?;
     Ok(trainer.network)
 }

@@ -42,8 +42,9 @@ impl WordCorpus {
         self.len() == 0
     }
 
+    #[inline]
     pub fn pair(&self, index: usize) -> [&[u32]; 2] {
-        self.sentences.each_ref().map(|side| side.get(index))
+        [self.sentences[0].get(index), self.sentences[1].get(index)]
     }
 }
 

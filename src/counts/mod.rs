@@ -5,6 +5,7 @@ mod names;
 mod pairs;
 mod raw_text;
 mod table;
+mod together;
 mod tokens;
 mod vocabulary;
 

@@ -1,23 +1,25 @@
 //! The counts of the pairs of words that are linked. All are integers, so shards add up exactly, in any order.
 
-use std::hash::BuildHasher;
 use std::ops::{AddAssign, Range};
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
-use foldhash::fast::RandomState;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::WordCorpus;
+use super::together::{Postings, Tally};
 use crate::error::Result;
 use crate::job::{Job, Pool, ranges};
-use crate::storage::{Array, HashIndex, Memory};
+use crate::storage::{Array, Memory};
 use crate::text::{Link, Ragged};
 
 /// The least and the most sentence pairs in one task, and the memory that each takes there while a thread's tasks wait.
 const CHUNK: [usize; 2] = [16, 2048];
 const PAIR_BYTES: usize = 12 << 10;
+/// The same for the pairs whose co-occurrences are counted together. The most about fill a processor's last cache.
+const BLOCK: [usize; 2] = [1 << 10, 1 << 17];
+const BLOCK_PAIR_BYTES: usize = 2 << 10;
 const WEIGHT_UNITS: f32 = 65_536.0;
 
 /// Counts of token pairs: two copies of a source word and three of a target word co-occur six times.
@@ -172,32 +174,28 @@ impl Counts {
     }
 
     fn add_cooccurrences(&mut self, corpus: &WordCorpus, pairs: usize, pool: &Pool, job: &Job) -> Result<()> {
-        let (linked, hasher) = (&*self.pairs, RandomState::default());
-        let (mut index, mut together) = (HashIndex::new(job.memory()), Array::filled(0, linked.len(), job.memory())?);
-        let hash = |words| hasher.hash_one(CountedPair::uncounted(words).order());
-        pool.watch(job, |stop| linked.iter().try_for_each(|pair| index.push(hash(pair.words)).and(stop.check())))?;
-        pool.run(
-            job,
-            chunks(pairs, pool, job),
-            |chunk, stop| {
-                let mut part: HashMap<u32, u64> = HashMap::default();
-                for [sources, targets] in chunk.clone().map(|index| corpus.pair(index).map(with_repeats)) {
-                    stop.check()?;
-                    for (&(source, copies), &(target, more)) in
-                        sources.iter().flat_map(|one| targets.iter().map(move |other| (one, other)))
-                    {
-                        let place = index.find(hash([source, target]), |place| linked[place].words == [source, target]);
-                        place.into_iter().for_each(|place| *part.entry(place).or_default() += copies * more);
-                    }
-                }
-                Ok((chunk.len(), part))
-            },
-            |(done, part)| {
-                part.into_iter().for_each(|(place, count)| together[place as usize] += count);
-                job.advance(done as u64)
-            },
-        )?;
-        self.pairs.iter_mut().zip(together.iter()).for_each(|(pair, count)| pair.counts.together += count);
+        let memory = job.memory();
+        for block in ranges(0..pairs, (memory.limit() / BLOCK_PAIR_BYTES).clamp(BLOCK[0], BLOCK[1])) {
+            pool.watch(job, |stop| {
+                let (postings, mut rest) = (Postings::new(corpus, block.clone(), memory, stop)?, &mut *self.pairs);
+                let with_pairs = |sources: Range<u32>| {
+                    let own;
+                    let end = rest.partition_point(|pair| pair.words[0] < sources.end);
+                    (own, rest) = std::mem::take(&mut rest).split_at_mut(end);
+                    (sources, own)
+                };
+                let shards = Vec::from_iter(postings.shards(4 * pool.threads()).map(with_pairs));
+                shards.into_par_iter().try_for_each(|(sources, own)| {
+                    postings.tally(sources, stop, |source, Tally { counts, .. }| {
+                        let first = own.partition_point(|pair| pair.words[0] < source);
+                        for pair in own[first..].iter_mut().take_while(|pair| pair.words[0] == source) {
+                            pair.counts.together += counts[pair.words[1] as usize];
+                        }
+                    })
+                })
+            })?;
+            job.advance(block.len() as u64)?;
+        }
         Ok(())
     }
 
@@ -218,11 +216,4 @@ impl Counts {
     pub fn get(&self, words: [u32; 2]) -> PairCounts {
         self.place_of(words).map(|place| self.pairs[place].counts).unwrap_or_default()
     }
-}
-
-/// Each distinct word and how often it occurs.
-fn with_repeats(words: &[u32]) -> Vec<(u32, u64)> {
-    let mut words = words.to_vec();
-    words.sort_unstable();
-    words.chunk_by(u32::eq).map(|same| (same[0], same.len() as u64)).collect()
 }

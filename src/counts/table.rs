@@ -1,7 +1,11 @@
 //! Numbers the word pairs of a bitext, so that a trained aligner can keep its figures in plain arrays.
 
-use foldhash::{HashMap, HashSet};
+use std::ops::Range;
 
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::together::{Postings, Tally};
 use super::{WordCorpus, folded_form};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stop};
@@ -28,60 +32,56 @@ pub struct PairTable {
 }
 
 impl PairTable {
-    /// Every two words that share a sentence pair. Words have the corpus's ids.
-    pub fn of_cooccurrences(corpus: &WordCorpus, pool: &Pool, job: &Job) -> Result<Self> {
-        let (shards, sources) = (16 * pool.threads() as u32, corpus.vocabularies[0].words().len());
-        let mut rows: Vec<Vec<u32>> = vec![Vec::new(); sources];
+    /// Every two words that share a sentence pair, and how often they do. Words have the corpus's ids.
+    pub fn of_cooccurrences(corpus: &WordCorpus, pool: &Pool, job: &Job) -> Result<(Self, Vec<f32>)> {
+        let (memory, mut pairs, mut together) = (job.memory(), Vec::new(), Vec::new());
+        let postings = pool.watch(job, |stop| Postings::new(corpus, 0..corpus.len(), memory, stop))?;
         pool.run(
             job,
-            (0..shards).map(Ok),
-            |shard, stop| {
-                let mut partners: HashMap<u32, HashSet<u32>> = HashMap::default();
-                for [source, target] in (0..corpus.len()).map(|index| corpus.pair(index)) {
-                    stop.check()?;
-                    for &word in source.iter().filter(|&word| word % shards == shard) {
-                        let known = partners.entry(word).or_default();
-                        target.iter().for_each(|&partner| _ = known.insert(partner));
-                    }
-                }
-                let sorted = |(source, targets)| {
-                    let mut targets = Vec::from_iter(targets);
+            postings.shards(16 * pool.threads()).map(Ok),
+            |sources, stop| {
+                let mut found = Vec::new();
+                postings.tally(sources, stop, |source, Tally { targets, counts }| {
                     targets.sort_unstable();
-                    stop.check().map(|()| (source, targets))
-                };
-                partners.into_iter().map(sorted).collect::<Result<Vec<_>>>()
+                    found.extend(targets.iter().map(|&target| ([source, target], counts[target as usize] as f32)));
+                })?;
+                Ok(found)
             },
             |found| {
-                let pairs: usize = found.iter().map(|(_, targets)| targets.len()).sum();
-                job.memory().charge_more(pairs * TRAINED_PAIR_BYTES, TRAINING)?;
-                found.into_iter().for_each(|(source, targets)| rows[source as usize] = targets);
+                memory.charge_more(found.len() * TRAINED_PAIR_BYTES, TRAINING)?;
+                pairs.try_reserve(found.len()).and(together.try_reserve(found.len()))?;
+                pairs.extend(found.iter().map(|found| found.0));
+                together.extend(found.iter().map(|found| found.1));
                 Ok(())
             },
         )?;
+        pairs.shrink_to_fit();
+        let words = corpus.vocabularies.each_ref().map(|side| side.words().map(|word| word.folded().into()));
+        let mut table = Self::unindexed(words.map(|words| words.zip(0..).collect()), pairs)?;
         pool.watch(job, |stop| {
-            let mut pairs = Vec::new();
-            pairs.try_reserve_exact(rows.iter().map(Vec::len).sum())?;
-            for (source, targets) in (0..).zip(rows) {
-                stop.check()?;
-                pairs.extend(targets.into_iter().map(|target| [source, target]));
-            }
-            let words = corpus.vocabularies.each_ref().map(|side| side.words().map(|word| word.folded().into()));
-            Self::new(words.map(|words| words.zip(0..).collect()), pairs, stop)
-        })
+            let start = |source: usize| table.pairs.partition_point(|pair| (pair[0] as usize) < source);
+            table.slots.par_iter_mut().enumerate().try_for_each(|(source, targets)| {
+                stop.check().and_then(|()| index(targets, &table.pairs, start(source)..start(source + 1)))
+            })
+        })?;
+        Ok((table, together))
     }
 
-    fn new(ids: [HashMap<Box<str>, u32>; 2], pairs: Vec<[u32; 2]>, stop: &Stop) -> Result<Self> {
+    fn unindexed(ids: [HashMap<Box<str>, u32>; 2], pairs: Vec<[u32; 2]>) -> Result<Self> {
         if pairs.len() >= UNKNOWN as usize {
             return Err(Error::limit("more than 4 billion different pairs of words"));
         }
-        let (mut slots, mut next) = (vec![HashMap::default(); ids[0].len()], 0..);
-        for row in pairs.chunk_by(|a, b| a[0] == b[0]) {
+        Ok(Self { slots: vec![HashMap::default(); ids[0].len()], ids, pairs })
+    }
+
+    fn new(ids: [HashMap<Box<str>, u32>; 2], pairs: Vec<[u32; 2]>, stop: &Stop) -> Result<Self> {
+        let (mut table, mut first) = (Self::unindexed(ids, pairs)?, 0);
+        for row in table.pairs.chunk_by(|a, b| a[0] == b[0]) {
             stop.check()?;
-            let targets = &mut slots[row[0][0] as usize];
-            targets.try_reserve(row.len())?;
-            targets.extend(row.iter().map(|pair| pair[1]).zip(&mut next));
+            index(&mut table.slots[row[0][0] as usize], &table.pairs, first..first + row.len())?;
+            first += row.len();
         }
-        Ok(Self { ids, pairs, slots })
+        Ok(table)
     }
 
     /// Keeps the slots whose value passes, and those values.
@@ -133,6 +133,13 @@ impl PairTable {
         let fits = |pair: &[u32; 2]| pair.iter().zip(&ids).all(|(&id, ids)| (id as usize) < ids.len());
         if pairs.iter().all(fits) { Self::new(ids, pairs, &Stop::default()) } else { Err(damaged("pairs")) }
     }
+}
+
+/// Enters the slots of one source.
+fn index(targets: &mut HashMap<u32, u32>, pairs: &[[u32; 2]], slots: Range<usize>) -> Result<()> {
+    targets.try_reserve(slots.len())?;
+    targets.extend(slots.map(|slot| (pairs[slot][1], slot as u32)));
+    Ok(())
 }
 
 /// A file may hold words that were folded less thoroughly. Where two are one word now, the folded one stands for both.

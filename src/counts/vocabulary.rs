@@ -97,12 +97,11 @@ impl Vocabulary {
     fn count(&mut self, spelling: u32, count: u64) -> u32 {
         self.spellings[spelling as usize].count += count;
         let id = self.spellings[spelling as usize].other;
-        let rank = |spelling: u32| {
-            (self.spellings[spelling as usize].count, self.spelled.all().bytes().get(spelling as usize))
-        };
         let word = &mut self.words[id as usize];
         word.count += count;
-        if word.other != spelling && rank(spelling) > rank(word.other) {
+        let (counted, bytes) = (|spelling: u32| self.spellings[spelling as usize].count, self.spelled.all().bytes());
+        let by_bytes = || bytes.get(spelling as usize).cmp(bytes.get(word.other as usize));
+        if word.other != spelling && counted(spelling).cmp(&counted(word.other)).then_with(by_bytes).is_gt() {
             word.other = spelling;
         }
         id

@@ -15,5 +15,5 @@ pub use backend::{Activation, Backend, Batch, Capacity, LinkRule, PairRows, Part
 pub use neighbours::{MAX_NEIGHBOURS, Margin, Neighbour, Neighbours};
 pub(crate) use open::{AnyBackend, Needs};
 pub use open::{Device, DeviceChoice, DeviceOptions, Precision};
-pub use rows::{Rows, Vectors, Window};
+pub use rows::{Picked, Rows, Vectors, Window};
 pub use tensor::{Element, Tensor};

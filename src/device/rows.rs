@@ -20,8 +20,11 @@ pub trait Rows: Sync {
     fn rows(&self) -> usize;
     fn width(&self) -> usize;
     fn read_row(&self, row: usize, out: &mut [f16]) -> Result<()>;
+
     /// These rows, if they follow each other in memory as they are wanted.
-    fn in_place(&self, rows: Range<usize>) -> Option<&[f16]>;
+    fn in_place(&self, _rows: Range<usize>) -> Option<&[f16]> {
+        None
+    }
 
     /// Fills `out` with rows from `first` on, each padded with zeros to `pitch`.
     fn read_rows(&self, first: usize, pitch: usize, out: &mut [f16], pool: &Pool) -> Result<()> {
@@ -108,5 +111,22 @@ impl Rows for Window<'_> {
 
     fn in_place(&self, rows: Range<usize>) -> Option<&[f16]> {
         self.0.in_place(self.1.start + rows.start..self.1.start + rows.end)
+    }
+}
+
+/// The rows with these numbers.
+pub struct Picked<'a>(pub Vectors<'a>, pub &'a [usize]);
+
+impl Rows for Picked<'_> {
+    fn rows(&self) -> usize {
+        self.1.len()
+    }
+
+    fn width(&self) -> usize {
+        self.0.width
+    }
+
+    fn read_row(&self, row: usize, out: &mut [f16]) -> Result<()> {
+        self.0.read_row(self.1[row], out)
     }
 }

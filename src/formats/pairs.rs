@@ -69,7 +69,7 @@ impl Originals {
             let original = pair.originals.as_ref().map(|originals| &originals[side]);
             self.languages[side].push(original.map_or("", |original| &original.language))?;
             self.markup[side]
-                .push(&original.map_or_else(|| xml::escaped(&pair.texts[side]), |original| original.markup()))?;
+                .push(&original.map_or_else(|| xml::escaped(&pair.texts[side]), |original| original.markup().into()))?;
         }
         self.ids.push(&pair.id)
     }

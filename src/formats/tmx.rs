@@ -60,7 +60,7 @@ impl UnitReader for Reader {
 
 fn markup_of(item: &Content) -> String {
     match item {
-        Content::Text(text) => escaped(text),
+        Content::Text(text) => escaped(text).into(),
         Content::Element(element, inner) => {
             format!("{}>{}</{}>", element.open_tag(), String::from_iter(inner.iter().map(markup_of)), element.name)
         }

@@ -1,5 +1,6 @@
 //! What TMX, XLIFF and TBX share: elements with their lines and limits, and escaping.
 
+use std::borrow::Cow;
 use std::io::BufRead;
 
 use quick_xml::events::{BytesStart, Event};
@@ -277,10 +278,14 @@ impl Reader {
 }
 
 /// XML has no way to write most control characters, so they become spaces.
-pub fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> Cow<'_, str> {
     let is_unwritable =
         |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    quick_xml::escape::escape(text.replace(is_unwritable, " ")).replace('\r', "&#13;")
+    // A quick look settles most texts. The two that are not control characters start with 0xEF.
+    if !text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == 0xef)) {
+        return quick_xml::escape::escape(text);
+    }
+    quick_xml::escape::escape(text.replace(is_unwritable, " ")).replace('\r', "&#13;").into()
 }
 
 /// Both formats need a language for each side. These stand for undetermined ones.

@@ -56,6 +56,7 @@ pub struct Stop<'a> {
 }
 
 impl Stop<'_> {
+    #[inline]
     pub fn check(&self) -> Result<()> {
         let mut flags = self.callers.into_iter().chain([&self.own]);
         if flags.any(|flag| flag.load(Ordering::Relaxed)) { Err(Error::cancelled()) } else { Ok(()) }

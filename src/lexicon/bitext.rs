@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::cast_slice;
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::candidates::MinedCounts;
 use super::{
@@ -99,7 +100,7 @@ impl Bitext {
             let words;
             Ranked { lexicon, filter, words } = rank(evidence, options, engine, job)?;
             if options.examples > 0 {
-                pool.watch(job, |stop| examples::find(&mut lexicon, &self.words, &words, options.examples, stop))?;
+                examples::find(&mut lexicon, &self.words, &words, options.examples, pool, job)?;
             }
         }
         pool.watch(job, |stop| {
@@ -141,22 +142,26 @@ impl Bitext {
     }
 }
 
+/// Sources stay in the order of their frequency, and each one's targets in that of their scores.
 fn add_terms(entries: &mut Vec<Entry>, mut terms: Vec<Entry>, options: &LexiconOptions) {
-    let folded = |entry: &Entry| [fold(&entry.source), fold(&entry.target)];
-    let listed: HashSet<[String; 2]> = entries.iter().map(folded).collect();
-    let frequencies: HashMap<String, u64> =
-        entries.iter().map(|entry| (fold(&entry.source), entry.features.frequencies[0])).collect();
     terms.retain(|term| term.count >= options.min_count && term.score >= options.min_score.unwrap_or(0.0));
-    terms.retain(|term| !listed.contains(&folded(term)));
+    let words = entries.len();
     entries.append(&mut terms);
-    entries.sort_by(|a, b| b.score.total_cmp(&a.score));
-    entries.sort_by_cached_key(|entry| {
-        let source = fold(&entry.source);
-        (Reverse(*frequencies.get(&source).unwrap_or(&entry.features.frequencies[0])), source)
-    });
-    let all = std::mem::take(entries);
-    for same in all.chunk_by(|a, b| fold(&a.source) == fold(&b.source)) {
+    let folded: Vec<[String; 2]> = entries.par_iter().map(|entry| [fold(&entry.source), fold(&entry.target)]).collect();
+    let listed = HashSet::from_iter(&folded[..words]);
+    let own_frequency = |place: usize| entries[place].features.frequencies[0];
+    let frequencies = HashMap::from_iter((0..words).map(|place| (&folded[place][0], own_frequency(place))));
+    let keyed = |place: usize| {
+        let source = &folded[place][0];
+        (Reverse(frequencies.get(source).copied().unwrap_or(own_frequency(place))), source, entries[place].score, place)
+    };
+    let is_kept = |&place: &usize| place < words || !listed.contains(&folded[place]);
+    let mut order: Vec<_> = (0..entries.len()).into_par_iter().filter(is_kept).map(keyed).collect();
+    order.par_sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)).then(a.3.cmp(&b.3)));
+    let mut all = std::mem::take(entries);
+    for same in order.chunk_by(|a, b| a.1 == b.1) {
+        let source = all[same[0].3].source.clone();
         let best = same.iter().take(options.top.unwrap_or(usize::MAX));
-        entries.extend(best.map(|entry| Entry { source: same[0].source.clone(), ..entry.clone() }));
+        entries.extend(best.map(|&(.., place)| Entry { source: source.clone(), ..std::mem::take(&mut all[place]) }));
     }
 }

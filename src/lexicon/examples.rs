@@ -1,49 +1,83 @@
 //! Sentence pairs that show each entry in use.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::words::Words;
-use super::{Aligned, CorpusWords, Example, Lexicon, Sample};
+use super::{Aligned, CorpusWords, Entry, Example, Lexicon, Sample};
 use crate::counts::{Vocabulary, folded_form};
 use crate::error::Result;
-use crate::job::{Job, Stop};
+use crate::job::{Job, Pool, ranges};
 use crate::storage::{Array, Memory};
 use crate::text::{Span, Texts};
 
 /// The length of a sentence that gives context and is still read at a glance.
 const BEST_WORDS: usize = 12;
 const BEST_BYTES: usize = 80;
+const PAIRS_PER_TASK: usize = 512;
 const WHAT: &str = "the lexicon's example sentences";
 
-/// Keeps the `most` best examples, of different sentences.
-pub fn offer(examples: &mut Vec<Example>, example: Example, most: usize, bitext: &Aligned) {
-    let cost = |example: &Example| bitext.written.words(example.pair)[0].len().abs_diff(BEST_WORDS);
-    let text = |example: &Example| bitext.written.texts(example.pair)[0];
-    let place = examples.partition_point(|held| cost(held) <= cost(&example));
-    if place < most && examples.iter().all(|held| text(held) != text(&example)) {
-        examples.insert(place, example);
+fn cost(pair: usize, bitext: &Aligned) -> usize {
+    bitext.corpus.pair(pair)[0].len().abs_diff(BEST_WORDS)
+}
+
+/// Keeps the `most` best examples, of different sentences. `spans` is asked only if the pair is one.
+pub fn offer(
+    examples: &mut Vec<Example>,
+    pair: usize,
+    spans: impl FnOnce() -> [Span; 2],
+    most: usize,
+    bitext: &Aligned,
+) {
+    let (own, text) = (cost(pair, bitext), |pair: usize| bitext.written.texts(pair)[0]);
+    let place = examples.iter().rposition(|held| cost(held.pair, bitext) <= own).map_or(0, |place| place + 1);
+    if place < most && examples.iter().all(|held| text(held.pair) != text(pair)) {
+        examples.insert(place, Example { pair, spans: spans() });
         examples.truncate(most);
     }
 }
 
 /// For the entries of single words.
-pub fn find(lexicon: &mut Lexicon, bitext: &Aligned, words: &[Words; 2], most: usize, stop: &Stop) -> Result<()> {
+pub fn find(
+    lexicon: &mut Lexicon,
+    bitext: &Aligned,
+    words: &[Words; 2],
+    most: usize,
+    pool: &Pool,
+    job: &Job,
+) -> Result<()> {
     bitext.memory.charge(lexicon.entries.len() * (most + 3) * size_of::<Example>(), WHAT)?;
     let id = |side: usize, word: &str| Some(words[side].find(&folded_form(word))?.id);
-    let mut entries: HashMap<[u32; 2], &mut Vec<Example>> = (lexicon.entries.iter_mut())
-        .filter_map(|entry| Some(([id(0, &entry.source)?, id(1, &entry.target)?], &mut entry.examples)))
-        .collect();
-    for (pair, links) in bitext.links.iter().enumerate() {
-        stop.check()?;
-        let (ids, spans) = (bitext.corpus.pair(pair), bitext.written.words(pair));
-        for link in links {
-            let linked = [0, 1].map(|side| words[side].id_of_bitext_word(ids[side][link.end(side)]));
-            if let Some(examples) = entries.get_mut(&linked) {
-                offer(examples, Example { pair, spans: [0, 1].map(|side| spans[side][link.end(side)]) }, most, bitext);
+    let ids = |(place, entry): (usize, &Entry)| Some(((id(0, &entry.source)?, id(1, &entry.target)?), place as u32));
+    let listed: Vec<_> = pool.install(|| lexicon.entries.par_iter().enumerate().filter_map(ids).collect());
+    let places: HashMap<(u32, u32), u32> = listed.into_iter().collect();
+    // What a pair's cost must stay under. The threads may read an older, higher one, and then only offer more.
+    let bars = Vec::from_iter(lexicon.entries.iter().map(|_| AtomicUsize::new(usize::MAX)));
+    let hopeful = |pair: usize| {
+        let (ids, own) = (bitext.corpus.pair(pair), cost(pair, bitext));
+        let (places, bars) = (&places, &bars);
+        bitext.links.get(pair).iter().filter_map(move |link| {
+            let source = words[0].id_of_bitext_word(ids[0][link.end(0)]);
+            let place = *places.get(&(source, words[1].id_of_bitext_word(ids[1][link.end(1)])))? as usize;
+            (own < bars[place].load(Relaxed)).then_some((place, pair, link))
+        })
+    };
+    pool.run(
+        job,
+        ranges(0..bitext.links.len(), PAIRS_PER_TASK).map(Ok),
+        |pairs, _| Ok(Vec::from_iter(pairs.flat_map(hopeful))),
+        |offers| {
+            for (place, pair, link) in offers {
+                let examples = &mut lexicon.entries[place].examples;
+                let spans = || [0, 1].map(|side| bitext.written.words(pair)[side][link.end(side)]);
+                offer(examples, pair, spans, most, bitext);
+                examples.get(most - 1).inspect(|last| bars[place].store(cost(last.pair, bitext), Relaxed));
             }
-        }
-    }
-    Ok(())
+            job.advance(0)
+        },
+    )
 }
 
 /// Copies the quoted pairs into the lexicon, and makes the examples index those.

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::candidates::{Candidate, Gatherer, MinedCounts};
 use super::retrieval::{Distrust, Retrieval, retrievable};
 use super::score::Scoring;
@@ -184,7 +186,7 @@ fn select(
     entries.try_reserve_exact(count)?;
     let chosen = candidates.chunk_by(Candidate::has_same_source).flat_map(|targets| &targets[..kept(targets)]);
     entries.extend(chosen.map(|candidate| entry(candidate, scoring, ranking)));
-    entries.sort_by_cached_key(|entry| Reverse(entry.features.frequencies[0]));
+    entries.par_sort_by_cached_key(|entry| Reverse(entry.features.frequencies[0]));
     Ok(entries)
 }
 

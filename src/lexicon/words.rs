@@ -74,7 +74,8 @@ impl Words {
     ) -> Result<([Self; 2], Counts)> {
         let side =
             |side: usize| Self::new(&bitext[side], corpora.map(|corpora| &corpora[side].vocabulary), ranking, memory);
-        let words = [side(0)?, side(1)?];
+        let (source, target) = pool.join(|| side(0), || side(1));
+        let words = [source?, target?];
         let renumbered = |_, pair: &CountedPair| CountedPair {
             words: [0, 1].map(|side| words[side].id_of_bitext_word(pair.words[side])),
             ..*pair
@@ -83,6 +84,7 @@ impl Words {
         Ok((words, counts))
     }
 
+    #[inline]
     pub fn id_of_bitext_word(&self, word: u32) -> u32 {
         self.of_bitext[word as usize]
     }

@@ -128,10 +128,6 @@ impl Rows for Unrounded<'_> {
         let length = round(&self.values[row * self.width..][..self.width], out);
         if length.is_nan() { Err(not_finite(row).at(self.name)) } else { Ok(()) }
     }
-
-    fn in_place(&self, _rows: Range<usize>) -> Option<&[f16]> {
-        None
-    }
 }
 
 fn not_finite(row: usize) -> Error {

@@ -33,6 +33,7 @@ impl<T: Copy> Ragged<T> {
         self.len() == 0
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> &[T] {
         &self.values[self.offsets[index]..self.offsets[index + 1]]
     }

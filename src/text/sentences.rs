@@ -70,6 +70,7 @@ impl Texts for Sentences {
         self.0.len()
     }
 
+    #[inline]
     fn get(&self, index: usize) -> &str {
         // SAFETY: each list is a whole `str` that was pushed. Checking it would cost a long line's length for each of
         // its sentences.

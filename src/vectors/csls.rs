@@ -2,11 +2,12 @@
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
+use rayon::prelude::*;
 
 use super::WordVectors;
 use crate::device::{Device, MAX_NEIGHBOURS, Neighbours, Vectors};
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Job, Pool};
 use crate::lexicon::{Entry, Features, Lexicon, LexiconOptions};
 use crate::mlp::sigmoid;
 use crate::text::{is_lexical, likeness};
@@ -18,6 +19,7 @@ const RARITY_COST: f32 = 0.1;
 /// In CSLS, for the likeness of two spellings beyond what unrelated words have.
 const SPELLING_GAIN: f32 = 0.4;
 const CHANCE_LIKENESS: f32 = 0.3;
+const ROWS_PER_TASK: usize = 512;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -35,25 +37,40 @@ pub enum Retrieval {
 
 /// Of row-major vectors that are at most of unit length.
 pub fn nearest(device: &Device, sides: [&[f32]; 2], width: usize, k: usize, job: &Job) -> Result<[Neighbours; 2]> {
-    let halves = sides.map(|values| {
-        let mut halves = vec![f16::ZERO; values.len()];
-        halves.convert_from_f32_slice(values);
-        halves
-    });
+    let halves = sides.map(|values| rounded(values, width, device.pool(), |_, row, out| out.copy_from_slice(row), 0));
     let [source, target] = halves.each_ref().map(|values| Vectors { values, width });
     device.neighbours([&source, &target], k, job)
 }
 
+/// What `change` makes of each row, given with its number and room for so many `further` values, in f16.
+fn rounded(
+    values: &[f32],
+    width: usize,
+    pool: &Pool,
+    change: impl Fn(usize, &[f32], &mut [f32]) + Sync,
+    further: usize,
+) -> Vec<f16> {
+    let mut halves = vec![f16::ZERO; values.len() / width * (width + further)];
+    let rows = values.par_chunks_exact(width).zip(halves.par_chunks_exact_mut(width + further)).enumerate();
+    pool.install(|| {
+        rows.with_min_len(ROWS_PER_TASK).for_each_with(vec![0.0; width + further], |changed, (number, (row, out))| {
+            change(number, row, changed);
+            out.convert_from_f32_slice(changed);
+        });
+    });
+    halves
+}
+
 /// Two more values a row make one dot product give CSLS / 4 plus a constant, and keep rows within unit length.
-pub fn with_hubness(sides: [&[f32]; 2], width: usize, hubness: &[Vec<f32>; 2]) -> [Vec<f32>; 2] {
+pub fn with_hubness(sides: [&[f32]; 2], width: usize, hubness: &[Vec<f32>; 2], pool: &Pool) -> [Vec<f16>; 2] {
     [0, 1].map(|side| {
-        let (usual, mut rows) = (hubness[side].iter().sum::<f32>() / hubness[side].len() as f32, Vec::new());
-        for (row, own) in sides[side].chunks_exact(width).zip(&hubness[side]) {
-            let mut further = [((usual - own) / 2.0).clamp(-0.5, 0.5), 0.5];
-            further.rotate_left(side);
-            rows.extend(row.iter().map(|value| value * std::f32::consts::FRAC_1_SQRT_2).chain(further));
-        }
-        rows
+        let usual = hubness[side].iter().sum::<f32>() / hubness[side].len() as f32;
+        let extend = |number: usize, row: &[f32], out: &mut [f32]| {
+            out.iter_mut().zip(row).for_each(|(out, value)| *out = value * std::f32::consts::FRAC_1_SQRT_2);
+            out[width + side] = ((usual - hubness[side][number]) / 2.0).clamp(-0.5, 0.5);
+            out[width + 1 - side] = 0.5;
+        };
+        rounded(sides[side], width, pool, extend, 2)
     })
 }
 
@@ -87,7 +104,11 @@ pub fn lexicon(
     let hubness = nearest(device, sides, width, NEIGHBOURHOOD, job)?.map(|side| side.means().collect());
     let [found, _] = match retrieval {
         Retrieval::Nearest => nearest(device, sides, width, k, job)?,
-        _ => nearest(device, with_hubness(sides, width, &hubness).each_ref().map(Vec::as_slice), width + 2, k, job)?,
+        _ => {
+            let rows = with_hubness(sides, width, &hubness, device.pool());
+            let [source, target] = rows.each_ref().map(|values| Vectors { values, width: width + 2 });
+            device.neighbours([&source, &target], k, job)?
+        }
     };
     let mut lexicon = Lexicon::default();
     for (i, neighbours) in found.rows().enumerate().filter(|&(i, _)| is_lexical(&source.words[i])) {

@@ -1,13 +1,16 @@
 //! VecMap (Artetxe, Labaka and Agirre 2018): two languages' vectors into one space.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::WordVectors;
-use super::algebra::{Columns, decomposed, diagonal, moment_powers, moments, normalised, transformed};
+use super::algebra::{
+    Columns, decomposed, diagonal, moment_powers, moments, moments_of_pairs, normalised, selected, transformed,
+};
 use super::csls::{NEIGHBOURHOOD, nearest, with_hubness};
-use crate::device::{Device, Neighbour};
+use crate::device::{Device, Neighbour, Picked, Vectors};
 use crate::error::{Error, Result};
-use crate::job::{Job, Stage};
+use crate::job::{Job, Pool, Stage};
 use crate::lexicon::Lexicon;
 use crate::random::Random;
 use crate::text::fold;
@@ -114,7 +117,7 @@ pub fn map(device: &Device, vectors: [WordVectors; 2], options: &MapOptions, job
         if !matches!(options.supervision, Supervision::Only(_)) {
             iterations += mapper.learn(&spaces, &frequent, &mut dictionary, &mut random, job)?;
         }
-        let mapped = final_map(&spaces, &dictionary)?;
+        let mapped = final_map(&spaces, &dictionary, device.pool())?;
         let agreement = mapper.agreement(&spaces, &mapped)?;
         if best.as_ref().is_none_or(|&(best, _)| agreement > best) {
             best = Some((agreement, mapped));
@@ -143,19 +146,8 @@ fn known<'a>(vectors: &[WordVectors; 2], entries: impl Iterator<Item = [&'a Stri
     entries.filter_map(|words| Some([*rows[0].get(&fold(words[0]))?, *rows[1].get(&fold(words[1]))?])).collect()
 }
 
-fn selected(spaces: &[Columns; 2], dictionary: &Dictionary) -> [Columns; 2] {
-    [0, 1].map(|side| {
-        let (width, values) = (spaces[side].nrows(), spaces[side].as_slice());
-        Columns::from_vec(
-            width,
-            dictionary.len(),
-            Vec::from_iter(dictionary.iter().map(|pair| &values[pair[side] * width..][..width])).concat(),
-        )
-    })
-}
-
 /// Whitens, rotates, reweights and takes the whitening off again. With too few pairs for that, it only rotates.
-fn final_map(spaces: &[Columns; 2], dictionary: &Dictionary) -> Result<[Columns; 2]> {
+fn final_map(spaces: &[Columns; 2], dictionary: &Dictionary, pool: &Pool) -> Result<[Columns; 2]> {
     let [source, target] = selected(spaces, dictionary);
     let matrices = match (moment_powers(&source, [-0.5, 0.5])?, moment_powers(&target, [-0.5, 0.5])?) {
         (Some([a, a_inverse]), Some([b, b_inverse])) => {
@@ -165,7 +157,7 @@ fn final_map(spaces: &[Columns; 2], dictionary: &Dictionary) -> Result<[Columns;
         }
         _ => decomposed(moments(&source, &target)).map(|(u, _, v)| [u, v])?,
     };
-    Ok([0, 1].map(|side| transformed(&spaces[side], &matrices[side])))
+    Ok([0, 1].map(|side| transformed(&spaces[side], &matrices[side], pool)))
 }
 
 struct Mapper<'a, 'j> {
@@ -189,9 +181,8 @@ impl Mapper<'_, '_> {
             if iterations - last_gain >= PATIENCE {
                 (tenths_kept, last_gain) = (GROUPS.min(2 * tenths_kept), iterations);
             }
-            let [source, target] = selected(spaces, dictionary);
-            let (u, _, v) = decomposed(moments(&source, &target))?;
-            let turned = transformed(&frequent[0], &(u * v.transpose()));
+            let (u, _, v) = decomposed(moments_of_pairs(spaces, dictionary, self.device.pool()))?;
+            let turned = transformed(&frequent[0], &(u * v.transpose()), self.device.pool());
             let (found, objective) = self.induce([&turned, &frequent[1]], tenths_kept, random)?;
             iterations += 1;
             if objective >= best + 1e-6 {
@@ -209,11 +200,12 @@ impl Mapper<'_, '_> {
     /// A word's sorted similarities to all others are much the same in any language.
     fn by_profiles(&self, spaces: [Columns; 2]) -> Result<Dictionary> {
         let profiles = |words: &Columns| {
-            let root = moment_powers(words, [-0.5])?.map_or(words.clone(), |[root]| transformed(words, &root));
+            let root = moment_powers(words, [-0.5])?
+                .map_or(words.clone(), |[root]| transformed(words, &root, self.device.pool()));
             let mut profiles = words.transpose() * root;
             profiles
                 .as_mut_slice()
-                .chunks_exact_mut(words.ncols())
+                .par_chunks_exact_mut(words.ncols())
                 .for_each(|profile| profile.sort_unstable_by(f32::total_cmp));
             Result::<_>::Ok(normalised(profiles))
         };
@@ -232,24 +224,21 @@ impl Mapper<'_, '_> {
             .iter()
             .map(|side| side.rows().map(|list| f64::from(list[0].score)).sum::<f64>() / side.rows().len() as f64 / 2.0)
             .sum();
-        let (rows, sizes) =
-            (with_hubness(sides, width, &near.map(|side| side.means().collect())), spaces.map(Columns::ncols));
+        let (rows, sizes) = (
+            with_hubness(sides, width, &near.map(|side| side.means().collect()), self.device.pool()),
+            spaces.map(Columns::ncols),
+        );
         let orders = sizes.map(|size| Vec::from_iter(random.epochs((0..size).collect()).take(size)));
         let groups = if tenths_kept == GROUPS || sizes.iter().any(|&size| size < GROUPS) { 1 } else { GROUPS };
         let mut best = sizes.map(|size| vec![Neighbour::NONE; size]);
         for group in 0..groups {
             let members = [(0, 1), (1, tenths_kept)].map(|(side, span)| {
-                let places =
-                    orders[side].iter().enumerate().filter(|(place, _)| (place + groups - group) % groups < span);
-                Vec::from_iter(places.map(|(_, &word)| word))
+                let is_in = Vec::from_iter((0..groups).map(|place| (place + groups - group) % groups < span));
+                Vec::from_iter(orders[side].iter().zip(is_in.iter().cycle()).filter(|word| *word.1).map(|word| *word.0))
             });
-            let block = [0, 1].map(|side| {
-                Vec::from_iter(members[side].iter().map(|&word| &rows[side][word * (width + 2)..][..width + 2]))
-                    .concat()
-            });
-            for (side, found) in
-                nearest(self.device, [&block[0], &block[1]], width + 2, 1, self.job)?.iter().enumerate()
-            {
+            let [source, target] =
+                [0, 1].map(|side| Picked(Vectors { values: &rows[side], width: width + 2 }, &members[side]));
+            for (side, found) in self.device.neighbours([&source, &target], 1, self.job)?.iter().enumerate() {
                 for (&word, found) in members[side].iter().zip(&*found.lists) {
                     Neighbour { index: members[1 - side][found.index as usize] as u32, ..*found }
                         .offer_to(&mut best[side][word..=word]);

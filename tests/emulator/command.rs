@@ -154,7 +154,11 @@ fn a_card_that_cannot_be_used_is_refused_with_the_reason() {
         ("cuda", &[("BLI_EMULATOR_CAPABILITY", "89"), ("BLI_CUDA_PATH", "sm90")], "sm90 kernels do not run on"),
         ("cuda", &[("BLI_CUDA_PATH", "fast")], "expected one of auto, sm75, sm80, sm90"),
         ("cuda", &[("BLI_EMULATOR_FAULTY", "1")], "`linear` differs from the CPU"),
-        ("cuda", &[("BLI_EMULATOR_FAULTY", "3"), ("BLI_CUDA_SEARCH", "int8")], "int8 search: the device fails its check"),
+        (
+            "cuda",
+            &[("BLI_EMULATOR_FAULTY", "3"), ("BLI_CUDA_SEARCH", "int8")],
+            "int8 search: the device fails its check",
+        ),
         ("cuda", &[("BLI_EMULATOR_MEMORY", "100000")], "has 0.1 MB free, and this job needs about"),
         ("cuda", &[("BLI_EMULATOR_REFUSES_KERNELS", "1")], "driver is for CUDA 12.0, and this build needs"),
     ];

@@ -40,7 +40,7 @@ fn wrong_usage_has_its_own_exit_status() {
     for (arguments, message) in [
         ("mine - -", "only one input"),
         ("mine de.txt en.txt -k 0", "between 1 and 64"),
-        ("mine de.txt en.txt --device cpu --precision f16", "f16 is a card's"),
+        ("mine de.txt en.txt --device cpu --precision f16", "f16 and fp8 are a GPU's"),
         ("align de.txt en.txt --method argmax --distortion 2", "between 0 and 1"),
         ("align de.txt en.txt --model bert --layer 4", "the model has 0 to 3"),
     ] {

@@ -83,7 +83,7 @@ impl FastAlign {
         pool: &Pool,
         job: &Job,
     ) -> Result<Self> {
-        let table = PairTable::of_cooccurrences(corpus, pool, job)?;
+        let table = PairTable::of_cooccurrences(corpus, pool, job)?.0;
         let [sources, targets] = table.word_counts();
         let mut counts =
             Expectations { pairs: zeros(table.pairs.len())?, from_null: [zeros(targets)?, zeros(sources)?] };

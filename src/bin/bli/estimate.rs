@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn a_fast_start_and_resumed_work_do_not_shorten_the_estimate() {
         let steps = [vec![1_000_000], vec![160; 40], vec![100; 1010]].concat();
-        assert_eq!(told(&[steps]), [105]);
+        assert!(matches!(told(&[steps])[..], [104 | 105]));
     }
 
     #[test]

@@ -241,7 +241,14 @@ fn exact_dot<V: Simd>(a: &[f16], b: &[f16]) -> f32 {
     for (a, b) in a_whole.iter().zip(b_whole) {
         (next, other) = (other, V::widen(a).mul_add(V::widen(b), next));
     }
-    a_rest.iter().zip(b_rest).fold(sum(next + other), |total, (a, b)| total + a.to_f32() * b.to_f32())
+    let mut total = sum(next + other);
+    if let (Some(a_last), Some(b_last)) = (a.last_chunk(), b.last_chunk()) {
+        for product in &(V::widen(a_last) * V::widen(b_last)).line().0[LANES - a_rest.len()..] {
+            total += product;
+        }
+        return total;
+    }
+    a_rest.iter().zip(b_rest).fold(total, |total, (a, b)| total + a.to_f32() * b.to_f32())
 }
 
 vectorised! {

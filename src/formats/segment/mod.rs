@@ -59,7 +59,7 @@ impl Original {
     pub fn markup(&self) -> String {
         String::from_iter(self.parts.iter().map(|part| match part {
             Part::Text(text) => escaped(text),
-            Part::Code(code) => code.markup.clone(),
+            Part::Code(code) => code.markup.as_str().into(),
         }))
     }
 }
