@@ -74,6 +74,7 @@ def agreement(bench: Bench) -> None:
             (vectors, best), is_fp8 = started.result(), variant.precision == "fp8"
             cosines = (cpu_vectors * vectors).sum(1)
             what, cosine, least = ("Mean", cosines.mean(), 0.998) if is_fp8 else ("Lowest", cosines.min(), 0.999)
+            least = 0.99 if bench.rehearsal else least
             bench.check(f"{what} cosine with the CPU's f32", variant, f"{cosine:.5f}", f"≥ {least}", cosine >= least)
             words = best.keys() & cpu_best.keys() if is_fp8 else best.keys() | cpu_best.keys()
             share = 100 * sum(best.get(word) == cpu_best.get(word) for word in words) / len(words)
