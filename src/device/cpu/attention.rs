@@ -90,7 +90,16 @@ fn attend_queries<V: Simd, const LINES: usize>(
         }
     }
     for line in 0..LINES {
-        softmax_down::<V, LINES>(&mut weights[..keys], line, 1.0 / (size as f32).sqrt());
+        // The next head's part of these rows, which the processor would not foresee.
+        let fetch = |key: usize| {
+            for column in (size + line * LANES..2 * size).step_by(LINES * LANES).filter(|_| first == 0) {
+                for part in [q, k, v] {
+                    V::prefetch(part.values.as_ptr().wrapping_add(key * part.stride + column));
+                }
+                V::prefetch(out.address(head.outputs.start + key, (head.columns.start + column) / LANES));
+            }
+        };
+        softmax_down::<V, LINES>(&mut weights[..keys], line, 1.0 / (size as f32).sqrt(), fetch);
     }
 
     let weights: &[f32] = bytemuck::cast_slice(weights);
@@ -187,14 +196,21 @@ fn mix<V: Simd, const LINES: usize>(
 }
 
 /// In each lane of that line, the softmax of `factor` times the rows. It sums in the order of [`super::math::softmax`].
+/// It calls `meanwhile` for each row, since it leaves the memory idle.
 #[inline(always)]
-fn softmax_down<V: Simd, const LINES: usize>(rows: &mut [[Line; LINES]], line: usize, factor: f32) {
+fn softmax_down<V: Simd, const LINES: usize>(
+    rows: &mut [[Line; LINES]],
+    line: usize,
+    factor: f32,
+    meanwhile: impl Fn(usize),
+) {
     let mut peak = V::splat(f32::NEG_INFINITY);
     for row in &*rows {
         peak = V::load(&row[line]).at_least(peak);
     }
     let mut totals = [V::splat(0.0); LANES];
     for (place, row) in rows.iter_mut().enumerate() {
+        meanwhile(place);
         let weights = exp((V::load(&row[line]) - peak) * V::splat(factor));
         totals[place % LANES] = totals[place % LANES] + weights;
         row[line] = weights.line();

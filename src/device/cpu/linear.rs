@@ -140,6 +140,16 @@ impl Sink for ToLines<'_> {
             }
         }
     }
+
+    #[inline(always)]
+    fn expect<V: Simd>(&self, rows: Range<usize>, panels: Range<usize>) {
+        if let Some(residual) = self.residual {
+            for row in rows {
+                panels.clone().for_each(|panel| V::prefetch(residual.address(row, panel)));
+                panels.clone().for_each(|panel| V::prefetch(self.out.address(row, panel)));
+            }
+        }
+    }
 }
 
 /// Quantises each block of outputs while it is in the first-level cache.

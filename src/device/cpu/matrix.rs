@@ -53,6 +53,12 @@ impl Matrix {
         &mut self.lines[row * self.stride..][..self.columns.div_ceil(LANES)]
     }
 
+    /// For a prefetch.
+    #[inline(always)]
+    pub fn address(&self, row: usize, line: usize) -> *const Line {
+        self.lines.as_ptr().wrapping_add(row * self.stride + line)
+    }
+
     pub fn row(&self, row: usize) -> &[f32] {
         &bytemuck::cast_slice(self.lines(row))[..self.columns]
     }
@@ -117,6 +123,12 @@ unsafe impl Send for Shared<'_> {}
 unsafe impl Sync for Shared<'_> {}
 
 impl<'a> Shared<'a> {
+    /// For a prefetch.
+    #[inline(always)]
+    pub fn address(self, row: usize, line: usize) -> *const Line {
+        self.start.wrapping_add(row * self.stride + line)
+    }
+
     /// # Safety
     /// No one else uses these lines while the result lives.
     #[inline(always)]

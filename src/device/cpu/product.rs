@@ -18,6 +18,10 @@ pub trait Sink {
         first_panel: usize,
         tile: [[V; HEIGHT]; PANELS],
     );
+
+    /// Is told of a later tile, in time to fetch what that will need. It may lie beyond the last row.
+    #[inline(always)]
+    fn expect<V: Simd>(&self, _rows: Range<usize>, _panels: Range<usize>) {}
 }
 
 impl Sink for Matrix {

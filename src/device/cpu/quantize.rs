@@ -222,6 +222,7 @@ fn multiply_tile<V: Simd, const PANELS: usize>(
 ) {
     let weights: [_; PANELS] = from_fn(|place| &right.blocks[(first_panel + place) * tile.len()..][..tile.len()]);
     let mut sums = [[V::splat(0.0); ROWS]; PANELS];
+    sink.expect::<V>(rows.start + ROWS..rows.end + ROWS, first_panel..first_panel + PANELS);
     for (block, left) in tile.iter().enumerate() {
         let weights: [_; PANELS] = from_fn(|place| &weights[place][block]);
         for weights in weights {
