@@ -6,7 +6,7 @@ use super::math::activate;
 use super::matrix::{Matrix, Shared, to_lines};
 use super::product::{self, Panels, Sink};
 use super::quantize::{
-    self, BLOCK_LINES, QuantizedPanels, QuantizedRows, ROWS, RowBlock, quantize_block, quantize_row,
+    self, BLOCK_LINES, QuantizedPanels, QuantizedRows, ROWS, RowBlock, TILES_AT_ONCE, quantize_block, quantize_row,
 };
 use super::simd::{LANES, Line, Simd, vectorised};
 use super::{Arithmetic, Cpu};
@@ -79,7 +79,7 @@ impl Linear {
             let blocks = size.div_ceil(BLOCK_LINES);
             let parts = ranges(0..count, blocks * BLOCK_LINES).zip(out.quantized.parts_mut(blocks));
             cpu.pool.share(parts, |(panels, tiles)| {
-                let mut sink = ToCodes { epilogue, first_panel: panels.start, tiles, block: Default::default() };
+                let mut sink = ToCodes { epilogue, first_panel: panels.start, tiles, blocks: Default::default() };
                 multiply_to_codes(cpu.isa, left, weights, panels, &mut sink);
             });
         } else {
@@ -157,7 +157,7 @@ struct ToCodes<'a> {
     epilogue: Epilogue<'a>,
     first_panel: usize,
     tiles: Vec<&'a mut [RowBlock]>,
-    block: [[Line; BLOCK_LINES]; ROWS],
+    blocks: [[[Line; BLOCK_LINES]; ROWS]; TILES_AT_ONCE],
 }
 
 impl Sink for ToCodes<'_> {
@@ -169,14 +169,15 @@ impl Sink for ToCodes<'_> {
         mut tile: [[V; HEIGHT]; PANELS],
     ) {
         self.epilogue.apply(first_panel, &mut tile);
+        let block = &mut self.blocks[rows.start / ROWS % TILES_AT_ONCE];
         for (panel, values) in (first_panel..).zip(tile) {
-            for (lines, values) in self.block.iter_mut().zip(values) {
+            for (lines, values) in block.iter_mut().zip(values) {
                 lines[panel % BLOCK_LINES] = values.line();
             }
         }
         if (first_panel + PANELS).is_multiple_of(BLOCK_LINES) {
             let out = &mut self.tiles[rows.start / ROWS][(first_panel - self.first_panel) / BLOCK_LINES];
-            quantize_block::<V>(&self.block, out);
+            quantize_block::<V>(block, out);
         }
     }
 }

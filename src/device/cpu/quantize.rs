@@ -16,9 +16,13 @@ use super::matrix::grow;
 use super::product::{CACHED_BYTES, Sink};
 use super::simd::{LANES, Line, Simd};
 use crate::error::Result;
+use crate::job::ranges;
 
 /// Rows in a tile.
 pub const ROWS: usize = 6;
+/// Tiles that pass over the same panels while those are in the first-level cache.
+pub const TILES_AT_ONCE: usize = 16;
+const BLOCK_CACHE_LINES: usize = size_of::<WeightBlock>() / size_of::<Line>();
 const BLOCK: usize = 128;
 pub const BLOCK_LINES: usize = BLOCK / LANES;
 /// 181² < 2¹⁵.
@@ -193,19 +197,22 @@ impl QuantizedPanels {
 pub fn multiply<V: Simd>(left: &QuantizedRows, right: &QuantizedPanels, panels: Range<usize>, sink: &mut impl Sink) {
     let paired = panels.start..panels.start + if V::WIDE { panels.len() / 2 * 2 } else { 0 };
     let next_part = panels.len() * right.blocks_per_panel * size_of::<WeightBlock>();
-    for (number, tile) in left.blocks.chunks_exact(left.blocks_per_row).take(left.rows.div_ceil(ROWS)).enumerate() {
-        let rows = number * ROWS..left.rows.min((number + 1) * ROWS);
-        // Each tile of rows fetches one line of every block of the weights that follow these.
-        let ahead = if number < size_of::<WeightBlock>() / size_of::<Line>() {
-            next_part + number * size_of::<Line>()
-        } else {
-            0
+    for group in ranges(0..left.rows.div_ceil(ROWS), TILES_AT_ONCE) {
+        let tile = |number: usize| {
+            // Each tile fetches one line of every block of the weights that follow these.
+            let ahead = if number < BLOCK_CACHE_LINES { next_part + number * size_of::<Line>() } else { 0 };
+            let blocks = &left.blocks[number * left.blocks_per_row..][..left.blocks_per_row];
+            (blocks, number * ROWS..left.rows.min((number + 1) * ROWS), ahead)
         };
         for panel in paired.clone().step_by(2) {
-            multiply_tile::<V, 2>(tile, rows.clone(), right, panel, ahead, sink);
+            for (blocks, rows, ahead) in group.clone().map(tile) {
+                multiply_tile::<V, 2>(blocks, rows, right, panel, ahead, sink);
+            }
         }
         for panel in paired.end..panels.end {
-            multiply_tile::<V, 1>(tile, rows.clone(), right, panel, ahead, sink);
+            for (blocks, rows, ahead) in group.clone().map(tile) {
+                multiply_tile::<V, 1>(blocks, rows, right, panel, ahead, sink);
+            }
         }
     }
 }
