@@ -670,7 +670,7 @@ typedef struct bli_model_options {
 #define BLI_ERROR_MODEL 5
 
 /**
- * A missing or failing card.
+ * A missing or failing GPU.
  */
 #define BLI_ERROR_DEVICE 6
 

@@ -17,9 +17,9 @@ pub enum ErrorKind {
     Io,
     /// A checkpoint that is missing, damaged or unsupported.
     Model,
-    /// A missing or failing card.
+    /// A missing or failing GPU.
     Device,
-    /// The host or the card has too little memory.
+    /// The host or the GPU has too little memory.
     OutOfMemory,
     /// The computation produced an infinity or a NaN.
     NotFinite,

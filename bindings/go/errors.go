@@ -20,7 +20,7 @@ const (
 	ErrLimit       Status = C.BLI_ERROR_LIMIT    // Input past a stated limit.
 	ErrIO          Status = C.BLI_ERROR_IO       // A file or a download failed.
 	ErrModel       Status = C.BLI_ERROR_MODEL    // A missing, damaged or unsupported checkpoint.
-	ErrDevice      Status = C.BLI_ERROR_DEVICE   // A missing or failing card.
+	ErrDevice      Status = C.BLI_ERROR_DEVICE   // A missing or failing GPU.
 	ErrOutOfMemory Status = C.BLI_ERROR_OUT_OF_MEMORY
 	ErrNotFinite   Status = C.BLI_ERROR_NOT_FINITE // The model computed an infinity or a NaN.
 	ErrCancelled   Status = C.BLI_ERROR_CANCELLED  // The error also matches the context's.

@@ -24,7 +24,7 @@ type Description struct {
 // ModelOptions say where and how a model runs. Zero means the default.
 type ModelOptions struct {
 	Device      Device
-	DeviceIndex uint32 // Which card, with DeviceCUDA.
+	DeviceIndex uint32 // Which GPU, with DeviceCUDA.
 	Precision   Precision
 	Threads     uint32 // The size of the model's own thread pool. The default is one thread for each core.
 
@@ -36,7 +36,7 @@ type ModelOptions struct {
 type Device uint32
 
 const (
-	DeviceAuto Device = C.BLI_DEVICE_AUTO // The first card if there is one, otherwise the CPU.
+	DeviceAuto Device = C.BLI_DEVICE_AUTO // The first GPU if there is one, otherwise the CPU.
 	DeviceCPU  Device = C.BLI_DEVICE_CPU
 	DeviceCUDA Device = C.BLI_DEVICE_CUDA
 )

@@ -19,7 +19,7 @@ pub const BLI_ERROR_LIMIT: bli_status = 3;
 pub const BLI_ERROR_IO: bli_status = 4;
 /// A checkpoint that is missing, damaged or unsupported.
 pub const BLI_ERROR_MODEL: bli_status = 5;
-/// A missing or failing card.
+/// A missing or failing GPU.
 pub const BLI_ERROR_DEVICE: bli_status = 6;
 pub const BLI_ERROR_OUT_OF_MEMORY: bli_status = 7;
 /// The model computed an infinity or a NaN.

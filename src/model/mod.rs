@@ -213,7 +213,7 @@ impl Model {
         job.memory().charge_model(weights + batches + self.tokenizer.bytes())
     }
 
-    /// A card holds the states itself, and its threads only have text and results in hand.
+    /// A GPU holds the states itself, and its threads only have text and results in hand.
     fn token_bytes(&self) -> usize {
         let Config { width, feed_forward, .. } = self.config;
         if self.device.is_gpu() { width } else { (8 * width + 2 * feed_forward) * size_of::<f32>() }

@@ -9,10 +9,10 @@ public final class ModelOptions extends Settings<ModelOptions> {
 
     // An enum's ordinals are its values in bli.h.
 
-    /** AUTO is the first card if there is one, otherwise the CPU. */
+    /** AUTO is the first GPU if there is one, otherwise the CPU. */
     public enum Device { AUTO, CPU, CUDA }
 
-    /** F32 and INT8 are for the CPU, F16 for a card. */
+    /** F32 and INT8 are for the CPU, F16 for a GPU. */
     public enum Precision { AUTO, F32, INT8, F16, FP8 }
 
     private ModelOptions(TreeMap<String, Object> values) {
@@ -28,7 +28,7 @@ public final class ModelOptions extends Settings<ModelOptions> {
         return with("device", device);
     }
 
-    /** Which card, with CUDA. */
+    /** Which GPU, with CUDA. */
     public ModelOptions withDeviceIndex(int index) {
         return withCount("device_index", index);
     }

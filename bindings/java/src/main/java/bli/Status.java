@@ -14,7 +14,7 @@ public enum Status {
     IO,
     /** A checkpoint that is missing, damaged or unsupported. */
     MODEL,
-    /** A missing or failing card. */
+    /** A missing or failing GPU. */
     DEVICE,
     OUT_OF_MEMORY,
     /** The model computed an infinity or a NaN. */
