@@ -20,6 +20,7 @@ const UNKNOWN_PENALTY: f64 = 10.0;
 /// Estimates of the memory that an entry takes here, and in the crate's models.
 const ENTRY_BYTES: [usize; 2] = [80, 1250];
 
+#[expect(clippy::large_enum_variant, reason = "a model has only one")]
 pub enum Subwords {
     Own(Vocabulary, Method),
     Other(Box<ModelWrapper>),
