@@ -1,7 +1,8 @@
-//! Names the shared library, and compiles the kernels if there is an nvcc.
+//! Names the shared library, hashes the source, and compiles the kernels if there is an nvcc.
 
 use std::env;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,6 +12,10 @@ const PATHS: [(u32, &[&str]); 3] = [
     (80, &["arch=compute_80,code=[sm_80,sm_90,compute_80]"]),
     (90, &["arch=compute_90a,code=sm_90a"]),
 ];
+
+const FLAGS: [&str; 4] = ["--fatbin", "-std=c++17", "-O3", "kernels/module.cu"];
+/// The file with a hash of all that the kernels' images were made from.
+const COMPILED_FROM: &str = "kernels.hash";
 
 /// The first with Hopper's instructions.
 const OLDEST_CUDA: u32 = 12;
@@ -26,26 +31,54 @@ fn main() {
     println!("cargo::rerun-if-env-changed=CUDA_HOME");
     println!("cargo::rustc-check-cfg=cfg(has_kernels)");
 
+    let source = ["src", "kernels", "Cargo.toml", "Cargo.lock"].map(|path| hash_of(Path::new(path)));
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    println!("cargo::rustc-env=BLI_SOURCE_HASH={:016x}", hash((source, target)));
+
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let image = |path: u32| out.join(format!("sm{path}.image"));
     let Some((nvcc, version)) = find_nvcc() else {
         println!(
             "cargo::warning=no nvcc of CUDA {OLDEST_CUDA} or later was found, so this build runs on the CPU only; set NVCC to add CUDA"
         );
+        let _ = fs::remove_file(out.join(COMPILED_FROM));
         for (path, _) in PATHS {
             fs::write(image(path), EMPTY_MODULE).expect("OUT_DIR is writable");
         }
         return;
     };
-    println!("cargo::rerun-if-changed=kernels");
     println!("cargo::rustc-cfg=has_kernels");
     println!("cargo::rustc-env=BLI_CUDA_VERSION={}.{}", version[0], version[1]);
+    // Any change to the source runs this script again, and nvcc takes a minute.
+    let compiled_from = hash((hash_of(Path::new("kernels")), &nvcc, version, PATHS, FLAGS)).to_string();
+    if fs::read_to_string(out.join(COMPILED_FROM)).is_ok_and(|last| last == compiled_from) {
+        return;
+    }
+    let _ = fs::remove_file(out.join(COMPILED_FROM));
     std::thread::scope(|scope| {
         for (path, targets) in PATHS {
             let (nvcc, image) = (&nvcc, image(path));
             scope.spawn(move || compile(nvcc, path, targets, &image));
         }
     });
+    fs::write(out.join(COMPILED_FROM), compiled_from).expect("OUT_DIR is writable");
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Of a file or a whole folder, which Cargo is told to watch.
+fn hash_of(path: &Path) -> u64 {
+    if path.exists() {
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
+    let Ok(entries) = fs::read_dir(path) else { return hash(fs::read(path).ok()) };
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    hash(Vec::from_iter(paths.iter().map(|path| hash_of(path))))
 }
 
 /// With its version. An empty `NVCC` asks for a build without kernels.
@@ -71,7 +104,8 @@ fn version(nvcc: &Path) -> Option<[u32; 2]> {
 
 fn compile(nvcc: &Path, path: u32, targets: &[&str], image: &Path) {
     let output = Command::new(nvcc)
-        .args(["--fatbin", "-std=c++17", "-O3", "kernels/module.cu", &format!("-DKERNEL_PATH={path}")])
+        .args(FLAGS)
+        .arg(format!("-DKERNEL_PATH={path}"))
         .args(targets.iter().flat_map(|target| ["-gencode", target]))
         .arg("-o")
         .arg(image)

@@ -27,7 +27,7 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// A kind and a one-line message.
+/// A kind and a one-line message. It names an option as `` `keep_share` ``, which each front end puts in its own terms.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Error {
     kind: ErrorKind,

@@ -4,6 +4,8 @@
 //! The stable interfaces are the C header and the `bli` command. This Rust interface may change in any release.
 
 pub mod align;
+pub mod api;
+pub mod choice;
 pub mod counts;
 pub mod device;
 pub mod error;

@@ -10,5 +10,6 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 link_libraries(bli::bli Threads::Threads)
 
 add_executable(align_batch bench/align_batch.cpp)
-add_executable(tests tests/main.cpp tests/stages.cpp tests/guest.cpp tests/translation.cpp tests/scale.cpp)
+add_executable(tests tests/main.cpp tests/stages.cpp tests/guest.cpp tests/translation.cpp tests/scale.cpp
+               tests/requests.cpp)
 target_compile_definitions(tests PRIVATE CHECKOUT="${PROJECT_SOURCE_DIR}/../..")

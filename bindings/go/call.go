@@ -79,9 +79,9 @@ func (c *call) finish() {
 	}
 }
 
-// run makes one long C call. The function must wrap what it creates in a handle, or free it, before it returns: run
-// may go on to panic for the progress function.
-func (m *Model) run(ctx context.Context, options settings, function func(*call) C.bli_status) error {
+// invoke makes one long C call. The function must wrap what it creates in a handle, or free it, before it returns:
+// invoke may go on to panic for the progress function.
+func (m *Model) invoke(ctx context.Context, options settings, function func(*call) C.bli_status) error {
 	if err := ctx.Err(); err != nil {
 		return cancelled(err)
 	}
@@ -95,6 +95,7 @@ func (m *Model) run(ctx context.Context, options settings, function func(*call) 
 	}
 	c.cancelWith(ctx)
 	c.reportTo(ctx)
+	deliverReport := c.askForReport(ctx)
 	if c.err != nil {
 		return c.err
 	}
@@ -102,6 +103,7 @@ func (m *Model) run(ctx context.Context, options settings, function func(*call) 
 		c.failure = failure
 		return function(c)
 	})
+	deliverReport()
 	if c.reporter != nil && c.reporter.unwind != nil {
 		c.reporter.unwind()
 	}
@@ -111,11 +113,11 @@ func (m *Model) run(ctx context.Context, options settings, function func(*call) 
 	return err
 }
 
-// create is run for a C function that makes a handle.
+// create is invoke for a C function that makes a handle.
 func create[P any](
 	ctx context.Context, m *Model, options settings, free func(P), function func(c *call, out *P) C.bli_status,
 ) (created *handle[P], err error) {
-	err = m.run(ctx, options, func(c *call) C.bli_status {
+	err = m.invoke(ctx, options, func(c *call) C.bli_status {
 		var out P
 		status := function(c, &out)
 		if status == C.BLI_OK {

@@ -56,7 +56,7 @@ func check(function func(failure **C.bli_error) C.bli_status) error {
 		return nil
 	}
 	defer C.bli_error_free(failure)
-	return &Error{Status: Status(status), Message: C.GoString(C.bli_error_message(failure))}
+	return &Error{Status: Status(status), Message: inOwnTerms(C.GoString(C.bli_error_message(failure)))}
 }
 
 // sameLengths guards the C functions that read several batches with one count.

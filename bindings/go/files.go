@@ -5,46 +5,8 @@ import "C"
 
 import "context"
 
-// FileOptions say how a file is read or written. Zero means the default. Compression is found by itself.
-type FileOptions struct {
-	BitextFormat BitextFormat
-	KeepGoing    bool   // Read a malformed line as blank, and count it.
-	Encoding     string // Such as "windows-1252", for a file that is neither UTF-8 nor marked as UTF-16.
-
-	// Such as "de": the languages to take from a file that has several, or to name in one that is written.
-	SourceLanguage, TargetLanguage string
-
-	// Such as "3,4" or "en,de": the source's and the target's column of a file of pairs that has more than two.
-	Columns string
-}
-
-// BitextFormat is the format of a file of sentence pairs.
-type BitextFormat uint32
-
-const (
-	BitextAuto  BitextFormat = C.BLI_BITEXT_AUTO  // By the file's extension or first bytes.
-	BitextLines BitextFormat = C.BLI_BITEXT_LINES // `source ||| target`, or tab-separated columns.
-	BitextCSV   BitextFormat = C.BLI_BITEXT_CSV
-	BitextPO    BitextFormat = C.BLI_BITEXT_PO
-	BitextXML   BitextFormat = C.BLI_BITEXT_XML // TMX or XLIFF.
-)
-
-func (o *FileOptions) apply(c *call) {
-	if o == nil {
-		return
-	}
-	c.fileOptions = &C.bli_file_options{
-		struct_size:     C.sizeof_bli_file_options,
-		bitext_format:   C.bli_bitext_format(o.BitextFormat),
-		encoding:        c.label(o.Encoding),
-		source_language: c.label(o.SourceLanguage),
-		target_language: c.label(o.TargetLanguage),
-		columns:         c.label(o.Columns),
-	}
-	if o.KeepGoing {
-		c.fileOptions.keep_going = 1
-	}
-}
+// Languages are tags such as "de". One that is not known is empty.
+type Languages struct{ Source, Target string }
 
 // Corpus is monolingual text.
 type Corpus struct {
@@ -58,6 +20,7 @@ type Bitext struct {
 	Sources, Targets []string
 	Malformed        int      // The lines that KeepGoing read as blank.
 	Notes            []string // What was left out of the file, a line for each reason.
+	Languages        Languages
 }
 
 // LoadCorpus reads a file with a sentence or paragraph on each line.
@@ -92,7 +55,11 @@ func copySide(text *C.bli_text, side C.bli_side) Corpus {
 
 // copyNotes returns nil where there are none.
 func copyNotes(received *cBatch[C.char], count C.size_t) []string {
-	return append([]string(nil), copyTexts(received, count)...)
+	var notes []string
+	for _, note := range copyTexts(received, count) {
+		notes = append(notes, inOwnTerms(note))
+	}
+	return notes
 }
 
 func copyTexts(received *cBatch[C.char], count C.size_t) []string {
@@ -117,5 +84,8 @@ func takeBitext(text *handle[*C.bli_text], err error) (Bitext, error) {
 	}
 	defer text.close()
 	sources := copySide(text.pointer, C.BLI_SOURCE)
-	return Bitext{sources.Lines, copySide(text.pointer, C.BLI_TARGET).Lines, sources.Malformed, sources.Notes}, nil
+	var source, target *C.char
+	C.bli_text_languages(text.pointer, &source, &target)
+	languages := Languages{C.GoString(source), C.GoString(target)}
+	return Bitext{sources.Lines, copySide(text.pointer, C.BLI_TARGET).Lines, sources.Malformed, sources.Notes, languages}, nil
 }

@@ -87,7 +87,7 @@ func TestCloseDuringACall(t *testing.T) {
 	}), sentences)
 	succeed(err)
 	equal(t, vectors, want)
-	equal(t, last, bli.Progress{Stage: bli.StageEmbed, Done: 3, Total: 3})
+	equal(t, last, bli.Progress{Stage: bli.StageEmbed, Done: 3, Total: 3, Fraction: 1})
 	is(t, errorOf(model.AlignPair(ctx, "a", "b", nil)), bli.ErrClosed)
 }
 

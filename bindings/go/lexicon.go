@@ -5,7 +5,6 @@ import "C"
 
 import (
 	"context"
-	"fmt"
 	"slices"
 )
 
@@ -18,6 +17,7 @@ type Lexicon struct {
 	counts        []C.uint64_t
 	sentencePairs int
 	notes         []string
+	languages     Languages
 }
 
 // Entry is one translation.
@@ -43,7 +43,12 @@ func wrapLexicon(h *handle[*C.bli_lexicon], err error) (*Lexicon, error) {
 		return text.batch(count)
 	}
 	sources, targets := words(C.BLI_SOURCE), words(C.BLI_TARGET)
-	return &Lexicon{h, sources, targets, scores.slice(count), counts.slice(count), int(sentencePairs), notesOf(h)}, nil
+	var source, target *C.char
+	C.bli_lexicon_languages(h.pointer, &source, &target)
+	return &Lexicon{
+		h, sources, targets, scores.slice(count), counts.slice(count), int(sentencePairs), notesOf(h),
+		Languages{C.GoString(source), C.GoString(target)},
+	}, nil
 }
 
 func notesOf(h *handle[*C.bli_lexicon]) []string {
@@ -117,13 +122,13 @@ func LoadLexiconWith(path string, options *FileOptions) (*Lexicon, error) {
 // by a finished one.
 func (l *Lexicon) Save(path string) error { return l.SaveWith(path, nil) }
 
-// SaveWith is Save with options, which name the languages.
+// SaveWith is Save with options, whose languages replace the lexicon's own.
 func (l *Lexicon) SaveWith(path string, options *FileOptions) error {
 	if err := l.handle.acquire(); err != nil {
 		return err
 	}
 	defer l.handle.release()
-	return (*Model)(nil).run(context.Background(), options, func(c *call) C.bli_status {
+	return (*Model)(nil).invoke(context.Background(), options, func(c *call) C.bli_status {
 		return C.bli_lexicon_save_with(l.handle.pointer, chars(path), length(path), c.fileOptions, c.failure)
 	})
 }
@@ -142,6 +147,9 @@ func (l *Lexicon) Len() int { return len(l.scores) }
 // SentencePairs returns the number of sentence pairs behind the entries.
 func (l *Lexicon) SentencePairs() int { return l.sentencePairs }
 
+// Languages returns those that the options or the input files named.
+func (l *Lexicon) Languages() Languages { return l.languages }
+
 // Notes returns what a user should know of how the lexicon was made, a line each.
 func (l *Lexicon) Notes() []string { return slices.Clone(l.notes) }
 
@@ -158,25 +166,6 @@ func (l *Lexicon) Entries() ([]Entry, error) {
 	entries := make([]Entry, l.Len())
 	for i := range entries {
 		entries[i] = l.entry(C.size_t(i))
-	}
-	return entries, nil
-}
-
-// Lookup returns a source word's entries, ignoring case and variants of spelling. An unknown word has none.
-func (l *Lexicon) Lookup(word string) ([]Entry, error) {
-	if err := l.handle.acquire(); err != nil {
-		return nil, err
-	}
-	defer l.handle.release()
-	var count C.size_t
-	var indices cArray[C.size_t]
-	status := C.bli_lexicon_lookup(l.handle.pointer, chars(word), length(word), &count, indices.out())
-	if status != C.BLI_OK {
-		return nil, &Error{Status: Status(status), Message: fmt.Sprintf("cannot look up %q", word)}
-	}
-	var entries []Entry
-	for _, index := range indices.slice(count) {
-		entries = append(entries, l.entry(index))
 	}
 	return entries, nil
 }

@@ -63,7 +63,7 @@ func (m *Model) Score(
 	}
 	source, target := packText(sources), packText(targets)
 	scores, statuses := make([]float32, len(sources)), make([]ItemStatus, len(sources))
-	err := m.run(ctx, options, func(c *call) C.bli_status {
+	err := m.invoke(ctx, options, func(c *call) C.bli_status {
 		return C.bli_model_score(c.model, source.items, source.offsets, target.items, target.offsets, source.count,
 			c.options, c.control, first[C.float](scores), first[C.bli_item_status](statuses), c.failure)
 	})

@@ -1,7 +1,7 @@
 package bli
 
 // #include <bli.h>
-// extern int32_t libbliGoProgress(void *, bli_stage, uint64_t, uint64_t);
+// extern int32_t libbliGoProgress(void *, bli_stage, uint64_t, uint64_t, double);
 import "C"
 
 import (
@@ -11,32 +11,16 @@ import (
 	"unsafe"
 )
 
-// Stage is the part of the work that a report counts. More may be added.
-type Stage uint32
-
-const (
-	StageDownload  Stage = C.BLI_STAGE_DOWNLOAD  // Bytes of one file of a model.
-	StageLoad      Stage = C.BLI_STAGE_LOAD      // Parts of a model.
-	StageEmbed     Stage = C.BLI_STAGE_EMBED     // Sentences.
-	StageSearch    Stage = C.BLI_STAGE_SEARCH    // Sentence pairs compared.
-	StageAlign     Stage = C.BLI_STAGE_ALIGN     // Sentence pairs.
-	StageCount     Stage = C.BLI_STAGE_COUNT     // Sentence pairs, each twice.
-	StageTrain     Stage = C.BLI_STAGE_TRAIN     // Steps of training an aligner or a filter.
-	StageRank      Stage = C.BLI_STAGE_RANK      // Words encoded for a lexicon.
-	StageTranslate Stage = C.BLI_STAGE_TRANSLATE // Sentences.
-	StageMap       Stage = C.BLI_STAGE_MAP       // Iterations of mapping word vectors.
-	StageIndex     Stage = C.BLI_STAGE_INDEX     // Vectors added to or looked up in an index.
-)
-
 // Progress is one report. Total is 0 where it is not known.
 type Progress struct {
 	Stage       Stage
 	Done, Total uint64
+	Fraction    float64 // An estimate of the whole call, from 0 to 1. It never falls.
 }
 
 type progressKey struct{}
 
-// WithProgress returns a context whose calls report as work advances, and about ten times a second in between. One
+// WithProgress returns a context whose calls report as work advances, and at least ten times a second in between. One
 // call makes one report at a time, and none after it returns. If report panics, the call stops and then panics with
 // the same value.
 func WithProgress(ctx context.Context, report func(Progress)) context.Context {
@@ -59,7 +43,7 @@ func (c *call) reportTo(ctx context.Context) {
 	c.cleanups = append(c.cleanups, key.Delete)
 	c.pinner.Pin(&key)
 	c.control.user_data = unsafe.Pointer(&key)
-	c.control.progress = C.bli_progress(C.libbliGoProgress)
+	c.control.overall_progress = C.bli_overall_progress(C.libbliGoProgress)
 }
 
 // deliver uses another goroutine because Goexit, as in t.Fatal, cannot be recovered and must not unwind C frames.
@@ -80,10 +64,10 @@ func (r *reporter) deliver(progress Progress) {
 }
 
 //export libbliGoProgress
-func libbliGoProgress(key unsafe.Pointer, stage C.bli_stage, done, total C.uint64_t) C.int32_t {
+func libbliGoProgress(key unsafe.Pointer, stage C.bli_stage, done, total C.uint64_t, fraction C.double) C.int32_t {
 	r := (*cgo.Handle)(key).Value().(*reporter)
 	if r.unwind == nil {
-		r.deliver(Progress{Stage(stage), uint64(done), uint64(total)})
+		r.deliver(Progress{Stage(stage), uint64(done), uint64(total), float64(fraction)})
 	}
 	if r.unwind != nil || r.ctx.Err() != nil {
 		return 1

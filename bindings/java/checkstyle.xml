@@ -3,6 +3,10 @@
   "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <module name="Checker">
   <module name="FileLength"><property name="max" value="400"/></module>
+  <!-- It is generated. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="FileLength"/><property name="files" value="/Options.java"/>
+  </module>
   <module name="LineLength"><property name="max" value="120"/></module>
   <module name="FileTabCharacter"/>
   <module name="NewlineAtEndOfFile"/>

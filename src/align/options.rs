@@ -4,26 +4,28 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Symmetrization, TrainedAligner};
+use crate::choice::choice;
 use crate::error::{Error, Result};
+use crate::storage::Key;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Method {
-    /// Softmaxes over three layers, with neighbouring links supporting each other. The most accurate.
-    #[default]
-    Context,
-    /// Words that are each other's best match (SimAlign).
-    Argmax,
-    /// Argmax, then a second round for the words left over (SimAlign).
-    Itermax,
-    /// The one-to-one links of the greatest total similarity (SimAlign).
-    Match,
-    /// Words whose row and column softmaxes both pass a threshold (awesome-align).
-    Softmax,
-    /// Argmax, grown by a small network that is trained on the corpus.
-    Mlp,
-    /// A statistical model that is trained on the corpus and needs no encoder.
-    FastAlign,
+choice! {
+    /// How words are linked.
+    pub enum Method as "aligner" {
+        /// Softmaxes over three layers, with neighbouring links supporting each other. The most accurate.
+        Context = 4,
+        /// Words that are each other's best match (SimAlign).
+        Argmax = 1,
+        /// Argmax, then a second round for the words left over (SimAlign).
+        Itermax = 2,
+        /// The one-to-one links of the greatest total similarity (SimAlign).
+        Match = 5,
+        /// Words whose row and column softmaxes both pass a threshold (awesome-align).
+        Softmax = 3,
+        /// Argmax, grown by a small network that is trained on the corpus.
+        Mlp = 6,
+        /// A statistical model that is trained on the corpus and needs no encoder.
+        FastAlign = 7,
+    }
 }
 
 impl Method {
@@ -36,14 +38,14 @@ impl Method {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Level {
-    /// Subwords are linked, and two words are linked if any of their subwords are.
-    #[default]
-    Subword,
-    /// Each word's subword states are averaged first.
-    Word,
+choice! {
+    /// What alignment compares.
+    pub enum Level as "level" {
+        /// Subwords are linked, and two words are linked if any of their subwords are.
+        Subword = 0,
+        /// Each word's subword states are averaged first.
+        Word = 1,
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,31 +73,35 @@ impl AlignOptions {
         self.method.is_trained() && self.trained.is_none()
     }
 
+    /// Adds all that decides a pair's links, beside the model.
+    pub(crate) fn add_to(&self, start: Key) -> Result<Key> {
+        let trained = self.trained.as_ref().map(|trained| trained.store().to_bytes()).transpose()?;
+        let random_seed = if self.must_train() { self.random_seed } else { 0 };
+        Ok(start
+            .and_options(&Self { trained: None, random_seed, ..self.clone() })
+            .and_values(&trained.unwrap_or_default()))
+    }
+
     /// The checks that need no model. An option that the method would ignore is refused.
     pub fn check(&self) -> Result<()> {
         use Method::*;
-        for (name, value) in [("distortion", self.distortion), ("link threshold", self.threshold.unwrap_or(0.0))] {
-            if !(0.0..=1.0).contains(&value) {
-                return Err(Error::argument(format!("the {name} is {value}, but must lie between 0 and 1")));
-            }
-        }
         let compares = self.layers.is_some() || self.level != Level::default();
         let misfits = [
             (
                 self.distortion != 0.0 && !matches!(self.method, Argmax | Itermax | Match),
-                "distortion is for argmax, itermax and match",
+                "`distortion` is for argmax, itermax and match",
             ),
             (
                 self.threshold.is_some() && !matches!(self.method, Context | Softmax),
-                "a link threshold is for context and softmax",
+                "`link_threshold` is for context and softmax",
             ),
             (
                 self.symmetrization != Symmetrization::default() && self.method != FastAlign,
-                "symmetrization is for fast-align",
+                "`symmetrization` is for fast-align",
             ),
             (
                 self.keep_similarities && matches!(self.method, Softmax | Mlp | FastAlign),
-                "similarities come with context, argmax, itermax and match",
+                "`keep_similarities` is for context, argmax, itermax and match",
             ),
             (compares && self.method == FastAlign, "fast-align has no layer or level"),
             (

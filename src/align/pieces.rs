@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{AlignOptions, Aligner, Alignment, TrainedAligner};
+use super::{Aligner, Alignment, TrainedAligner};
 use crate::error::Result;
 use crate::job::{Early, Job, Progress, Stage};
-use crate::storage::{Folder, Key};
+use crate::storage::{Folder, Key, spot_sample};
 use crate::stored::Stored;
-use crate::text::{FOLDING_VERSION, Pair, pair_bytes};
+use crate::text::{Pair, pair_bytes, texts};
 
 /// The text in a piece, without an encoder.
 const PIECE_BYTES: usize = 4 << 20;
@@ -20,17 +20,11 @@ impl Aligner<'_> {
         (folder, job): (&Folder, &Job),
         mut consume: impl FnMut(Pair<'a>, Result<Alignment>) -> Result<()>,
     ) -> Result<Option<Arc<TrainedAligner>>> {
-        let given = self.options.trained.as_ref().map(|trained| trained.store().to_bytes()).transpose()?;
-        let random_seed = if self.options.must_train() { self.options.random_seed } else { 0 };
-        let options = AlignOptions { trained: None, random_seed, ..self.options.clone() };
         let (model, piece_bytes) = match &self.encoder {
-            Some(encoder) => (encoder.model.key(job)?, encoder.model.identity.piece_bytes),
+            Some(encoder) => (encoder.model.key(folder, job)?, encoder.model.identity.piece_bytes),
             None => (Key::default(), PIECE_BYTES),
         };
-        let mut settings = model.and_options(&options).and_values(&given.unwrap_or_default());
-        if self.options.method.is_trained() {
-            settings = settings.and_values(&[FOLDING_VERSION]);
-        }
+        let settings = self.options.add_to(model)?;
         // Where a method learns from the corpus, each pair's links depend on all of it.
         let piece_bytes = if self.options.must_train() { usize::MAX } else { piece_bytes };
         let (mut done, mut learned) = (0, None::<Vec<u8>>);
@@ -38,7 +32,8 @@ impl Aligner<'_> {
         for piece in settings.pieces(pairs, piece_bytes, pair_bytes) {
             let (key, pairs) = piece?;
             let alignments: Vec<Result<Alignment>>;
-            (alignments, learned) = folder.find_or_make("links", key, || {
+            let still_holds = |(kept, _): (Vec<_>, _)| self.gives_again(&kept, &pairs, job);
+            (alignments, learned) = folder.find_or_make("links", key, still_holds, || {
                 let mut alignments = Vec::new();
                 let trained =
                     self.align_now(pairs.iter().cloned().map(Ok), pairs.len(), &job.continued(), |_, found| {
@@ -51,7 +46,7 @@ impl Aligner<'_> {
                 job.keep(Early::Aligner(&|| stored.clone()));
             }
             done += pairs.len() as u64;
-            job.report(Progress { stage: Stage::Align, done, total: total as u64 })?;
+            job.report(Progress::of(Stage::Align, done, total as u64))?;
             pairs.into_iter().zip(alignments).try_for_each(|(pair, alignment)| consume(pair, alignment))?;
         }
         if done == 0 {
@@ -59,5 +54,20 @@ impl Aligner<'_> {
             return self.align_now(std::iter::empty(), 0, job, consume);
         }
         learned.map(|bytes| TrainedAligner::restore(&Stored::from_bytes(&bytes)?).map(Arc::new)).transpose()
+    }
+
+    /// Whether a sample of the pairs still has the alignments that were kept. No sample could vouch for training.
+    fn gives_again(&self, kept: &[Result<Alignment>], pairs: &[Pair], job: &Job) -> Result<bool> {
+        if self.options.method.is_trained() || kept.len() != pairs.len() {
+            return Ok(false);
+        }
+        let sample = spot_sample(pairs.iter().map(|pair| texts(pair).concat()));
+        let mut expected = sample.iter().map(|&pair| kept[pair].as_ref().ok());
+        let mut agrees = true;
+        self.align_now(sample.iter().map(|&pair| Ok(pairs[pair].clone())), 0, &job.within_stage(), |_, fresh| {
+            agrees &= expected.next() == Some(fresh.as_ref().ok());
+            Ok(())
+        })?;
+        Ok(agrees)
     }
 }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
+use crate::choice::choice;
 use crate::error::Result;
 use crate::job::Pool;
 use crate::storage::{Array, Memory};
@@ -85,17 +86,16 @@ impl Neighbours {
     }
 }
 
-/// How a cosine is set against the two sentences' neighbourhoods (Artetxe and Schwenk 2019).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Margin {
-    /// The cosine over the mean cosine of both sentences' neighbours.
-    #[default]
-    Ratio,
-    /// The cosine minus that mean.
-    Distance,
-    /// The cosine itself.
-    Absolute,
+choice! {
+    /// How a pair's cosine is set against the mean cosine of both sentences' neighbours.
+    pub enum Margin as "margin" {
+        /// The cosine over the mean cosine of both sentences' neighbours.
+        Ratio = 0,
+        /// The cosine minus that mean.
+        Distance = 1,
+        /// The cosine itself.
+        Absolute = 2,
+    }
 }
 
 impl Margin {

@@ -1,15 +1,15 @@
 //! Choosing a device, and reaching it without naming its type.
 
 use std::ops::Range;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use super::cpu::{Arithmetic, Cpu, Isa};
 use super::cuda::{Cuda, Footprint, Settings};
 use super::{Backend, Margin, Neighbour, Neighbours, Rows};
+use crate::choice::choice;
 use crate::error::{Error, ErrorKind, Result};
-use crate::job::{Job, Pool, Stage};
-use crate::storage::{Array, Key};
+use crate::job::{Job, NoteKind, Pool, Stage};
+use crate::storage::{Array, Folder, Key};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DeviceChoice {
@@ -20,34 +20,20 @@ pub enum DeviceChoice {
     Cuda(usize),
 }
 
-impl FromStr for DeviceChoice {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match (name, name.strip_prefix("cuda:").map(str::parse)) {
-            ("auto", _) => Ok(Self::Auto),
-            ("cpu", _) => Ok(Self::Cpu),
-            ("cuda", _) => Ok(Self::Cuda(0)),
-            (_, Some(Ok(ordinal))) => Ok(Self::Cuda(ordinal)),
-            _ => Err(Error::argument("expected auto, cpu, cuda or cuda:N")),
-        }
+choice! {
+    /// A model's arithmetic.
+    pub enum Precision as "precision" {
+        /// f16 on a GPU; on the CPU, int8 for models known to keep their quality, otherwise f32.
+        Auto = 0,
+        /// The CPU's exact arithmetic.
+        F32 = 1,
+        /// The CPU's fast arithmetic.
+        Int8 = 2,
+        /// A GPU's usual arithmetic.
+        F16 = 3,
+        /// A Hopper GPU's fast arithmetic, for BERT and XLM-R encoders.
+        Fp8 = 4,
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Precision {
-    /// f16 on a GPU; on the CPU, int8 for models known to keep their quality, otherwise f32.
-    #[default]
-    Auto,
-    /// The CPU's exact arithmetic.
-    F32,
-    /// The CPU's fast arithmetic.
-    Int8,
-    /// A GPU's usual arithmetic.
-    F16,
-    /// A Hopper GPU's fast arithmetic, for BERT and XLM-R encoders.
-    Fp8,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -172,7 +158,11 @@ impl Device {
         };
         let (other, opened) = pool.join(meanwhile, open);
         let ((backend, loaded), gpu_failure) = opened?;
-        gpu_failure.iter().for_each(|failure| job.note(&format!("using the CPU, not the GPU: {failure}")));
+        job.note(
+            gpu_failure
+                .iter()
+                .map(|failure| NoteKind::Device.note(format_args!("using the CPU, not the GPU: {failure}"))),
+        );
         Ok((Self { backend, isa, pool, gpu_failure }, loaded, other))
     }
 
@@ -189,9 +179,14 @@ impl Device {
     }
 
     /// Devices with the same key give the same bytes.
-    pub(crate) fn key(&self) -> Key {
+    pub(crate) fn key(&self, folder: &Folder) -> Key {
         match &self.backend {
-            AnyBackend::Cpu(cpu) => Key::default().and(self.isa.name()).and_options(&cpu.arithmetic()),
+            AnyBackend::Cpu(cpu) => {
+                // The portable code alone rounds differently, as it has no fused multiply-add.
+                let own = self.isa.name();
+                let name = if self.isa == Isa::PORTABLE { own.into() } else { folder.first_instruction_set(own) };
+                Key::default().and(&name).and_options(&cpu.arithmetic())
+            }
             AnyBackend::Cuda(cuda) => Key::default().and(&*cuda.name()),
         }
     }

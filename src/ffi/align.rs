@@ -1,68 +1,19 @@
 //! Word alignment.
 
 use std::ffi::c_char;
-use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::cast_slice;
 
-use super::arguments::{ItemStatuses, buffer, choice, create, free, give, give_array, handle, lists};
-use super::call::{bli_call_options, job};
-use super::model::bli_model;
-use super::options::{bli_options, with_engine};
-use super::status::{bli_error, bli_item_status, bli_status, guard, guard_quietly};
-use crate::align::{Aligner, Alignment, TrainedAligner};
+use super::arguments::{buffer, create, free, give, give_array, handle, lists};
+use super::call::{bli_call_options, perform};
+use super::handles::{bli_alignments, bli_link, bli_model, bli_span};
+use super::items::{ItemStatuses, bli_item_status, pairs};
+use super::options::{bli_options, bli_side, bli_words, side_index};
+use super::status::{bli_error, bli_status, guard, guard_quietly};
+use crate::align::Alignment;
+use crate::api;
 use crate::error::Result;
-use crate::induce::InduceOptions;
-use crate::model::Engine;
 use crate::text::{Pair, Ragged, Sentence, Words};
-
-/// Bytes `start` to `end`, exclusive, counted from the start of one sentence. This struct will not grow.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct bli_span {
-    pub start: u32,
-    pub end: u32,
-}
-
-/// Says that a source word translates a target word. This struct will not grow.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct bli_link {
-    pub source: u32,
-    pub target: u32,
-    /// From 0 to 1.
-    pub score: f32,
-}
-
-pub type bli_side = u32;
-pub const BLI_SOURCE: bli_side = 0;
-pub const BLI_TARGET: bli_side = 1;
-
-/// What a word is.
-pub type bli_words = u32;
-/// The text is raw: words are found by Unicode's rules, Chinese, Japanese and Thai included, and each punctuation mark
-/// is a word of its own.
-pub const BLI_WORDS_RAW: bli_words = 0;
-/// The text is tokenised: words are what lies between ASCII spaces, tabs and line breaks.
-pub const BLI_WORDS_SPACES: bli_words = 1;
-
-/// The words and links of a batch of sentence pairs.
-#[derive(Default)]
-pub struct bli_alignments {
-    words: [Ragged<bli_span>; 2],
-    links: Ragged<bli_link>,
-    similarities: Ragged<f32>,
-    pub(super) trained: Option<Arc<TrainedAligner>>,
-}
-
-pub(super) fn pairs<'a>(
-    [source, target]: [Vec<&'a str>; 2],
-    words: bli_words,
-) -> Result<impl ExactSizeIterator<Item = Pair<'a>>> {
-    let raw = choice(words, &[true, false], "words")?;
-    let sentence = move |text| Sentence::new(text, if raw { Words::Raw } else { Words::Spaces });
-    Ok(source.into_iter().zip(target).map(move |(source, target)| [sentence(source), sentence(target)]))
-}
 
 unsafe fn align<'a>(
     model: *const bli_model,
@@ -71,7 +22,7 @@ unsafe fn align<'a>(
     call: *const bli_call_options,
     mut statuses: ItemStatuses,
 ) -> Result<bli_alignments> {
-    let (mut all, count, job) = (bli_alignments::default(), pairs.len(), unsafe { job(call) }?);
+    let mut all = bli_alignments::default();
     let keep = |_, alignment: Result<Alignment>| {
         let item = all.links.len();
         let alignment = alignment.or_else(|error| statuses.fail(item, error, "pair").map(|()| Alignment::default()))?;
@@ -79,14 +30,12 @@ unsafe fn align<'a>(
         all.similarities.push(&alignment.similarities)?;
         all.links.push(cast_slice(&alignment.links))
     };
-    let run = |engine: Engine, options: &InduceOptions| {
-        Aligner::new(engine, &options.align)?.align(pairs.into_iter().map(Ok), count, &job, keep)
-    };
-    all.trained = unsafe { with_engine(model, options, run) }?;
+    all.trained = unsafe { perform(model, options, call, |call| api::align::pairs(call, pairs, keep)) }?;
     Ok(all)
 }
 
-/// Finds and links the words of `count` sentence pairs. A pair that is not done has no links.
+/// Splits `count` sentence pairs into words and aligns them. A pair that is not done has no links. The model may be NULL
+/// with BLI_ALIGNER_FAST_ALIGN.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_align(
     model: *const bli_model,
@@ -111,7 +60,7 @@ pub unsafe extern "C" fn bli_model_align(
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The same with the caller's own words, which are in order and do not overlap. Text between them is ignored.
+/// The same with your own tokens, as batches of lists of spans that are in order and do not overlap. Text between them is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_align_words(
     model: *const bli_model,
@@ -176,7 +125,7 @@ pub unsafe extern "C" fn bli_alignments_words(
     offsets: *mut *const usize,
 ) -> bli_status {
     guard_quietly(|| unsafe {
-        let all = choice(side, &handle(alignments, "alignments")?.words.each_ref(), "side")?;
+        let all = &handle(alignments, "alignments")?.words[side_index(side)?];
         give_lists(all, words, offsets);
         Ok(())
     })
@@ -196,13 +145,13 @@ pub unsafe extern "C" fn bli_alignments_similarities(
     })
 }
 
-/// Carries spans of each source, such as the text inside inline tags, placeholders or names, over to its target.
-/// `spans` is a batch of lists with one list per pair, of at most 4,096. `out` is a separate array as long as `spans`, and
-/// takes each span's place in the target at the same index.
+/// Projects spans of each source, such as the text inside inline tags, placeholders or names, onto its target. `spans` is
+/// a batch of lists with one list per pair, of at most 4,096. `out` is a separate array as long as `spans`, and gets each
+/// projected span at the same index.
 ///
-/// No span is lost: one that finds no words of its own becomes an empty span near where it belongs, and an empty span
-/// stays empty. Places start and end on word borders. Spans that nested still nest, those that were apart stay apart,
-/// and no two places cross. The places of a pair that is not done are all zero.
+/// No span is lost: one without aligned words becomes an empty span near where it belongs, and an empty span stays empty.
+/// Projected spans start and end on word boundaries. Those that were nested or disjoint stay so, and no two cross. Those
+/// of a pair that is not done are all zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_alignments_project(
     alignments: *const bli_alignments,

@@ -1,13 +1,13 @@
 //! From C's pointers to checked Rust values, and back.
 
-use std::ffi::c_char;
+use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use bytemuck::Zeroable;
 
-use super::status::{BLI_ITEM_EMPTY, BLI_ITEM_INVALID, BLI_ITEM_OK, BLI_ITEM_TOO_LONG, bli_item_status};
-use crate::error::{Error, ErrorKind, Result};
+use crate::choice::Choice;
+use crate::error::{Error, Result};
 use crate::text::{MAX_TEXT_BYTES, Sentences};
 
 /// Far above any real options struct, so that an uninitialised size is refused before it is read.
@@ -70,7 +70,7 @@ pub unsafe fn lists<'a, T>(values: *const T, offsets: *const usize, count: usize
     Ok(lists)
 }
 
-fn checked_text(bytes: &[u8]) -> Result<&str> {
+pub fn checked_text(bytes: &[u8]) -> Result<&str> {
     if bytes.len() > MAX_TEXT_BYTES {
         return Err(Error::limit(format!("longer than {} MiB", MAX_TEXT_BYTES >> 20)));
     }
@@ -87,91 +87,32 @@ pub unsafe fn label(utf8: *const c_char, name: &str) -> Result<Option<String>> {
     Ok(Some(checked_text(bytes).map_err(|error| error.at(name))?.to_string()).filter(|label| !label.is_empty()))
 }
 
-pub unsafe fn languages(source: *const c_char, target: *const c_char) -> Result<[Option<String>; 2]> {
-    unsafe { Ok([label(source, "source_language")?, label(target, "target_language")?]) }
-}
-
 pub unsafe fn path<'a>(utf8: *const c_char, length: usize) -> Result<&'a Path> {
     let path = unsafe { text(utf8, length, "path") }?;
     if path.is_empty() { Err(Error::argument("path is empty")) } else { Ok(Path::new(path)) }
 }
 
-/// Where a batch's items get their statuses. Without the caller's array, the first bad item fails the call.
-#[derive(Default)]
-pub struct ItemStatuses<'a>(Option<&'a mut [bli_item_status]>);
-
-impl ItemStatuses<'_> {
-    pub unsafe fn new(pointer: *mut bli_item_status, count: usize) -> Result<Self> {
-        (!pointer.is_null()).then(|| unsafe { buffer(pointer, count, "statuses") }).transpose().map(Self)
-    }
-
-    pub fn are_wanted(&self) -> bool {
-        self.0.is_some()
-    }
-
-    /// Keeps the gravest status that an item gets.
-    pub fn mark(&mut self, item: usize, status: bli_item_status) {
-        self.0.iter_mut().for_each(|statuses| statuses[item] = statuses[item].max(status));
-    }
-
-    pub fn fail(&mut self, item: usize, error: Error, name: &str) -> Result<()> {
-        let status = match error.kind() {
-            ErrorKind::Input if self.0.is_some() => BLI_ITEM_INVALID,
-            ErrorKind::Limit if self.0.is_some() => BLI_ITEM_TOO_LONG,
-            _ => return Err(error.at(format_args!("{name} {item}"))),
-        };
-        self.mark(item, status);
-        Ok(())
-    }
-
-    pub fn has_failed(&self, item: usize) -> bool {
-        self.0.as_ref().is_some_and(|statuses| statuses[item] >= BLI_ITEM_INVALID)
-    }
-
-    /// A batch of text, in which a bad item is empty.
-    pub unsafe fn texts<'t>(
-        &mut self,
-        utf8: *const c_char,
-        offsets: *const usize,
-        count: usize,
-        name: &str,
-    ) -> Result<Vec<&'t str>> {
-        let check = |(item, bytes)| {
-            let text = checked_text(bytes).or_else(|error| self.fail(item, error, name).map(|()| ""))?;
-            self.mark(item, if text.trim().is_empty() { BLI_ITEM_EMPTY } else { BLI_ITEM_OK });
-            Ok(text)
-        };
-        unsafe { lists(utf8.cast::<u8>(), offsets, count, name) }?.into_iter().enumerate().map(check).collect()
-    }
-}
-
-/// A batch of text that must be valid throughout.
-pub unsafe fn texts<'a>(utf8: *const c_char, offsets: *const usize, count: usize, name: &str) -> Result<Vec<&'a str>> {
-    unsafe { ItemStatuses::default().texts(utf8, offsets, count, name) }
-}
-
-/// Copies a struct that starts with its own size, from a caller whose header may be older or newer than ours.
-pub unsafe fn sized<T: Zeroable>(pointer: *const T, name: &str) -> Result<T> {
-    let mut value = T::zeroed();
+/// The bytes of a struct that starts with its own size, from a caller whose header may be older or newer than ours.
+/// Those that it lacks are zero.
+pub unsafe fn sized_bytes<T>(pointer: *const T, own_size: usize, name: &str) -> Result<Vec<u8>> {
     if pointer.is_null() {
-        return Ok(value);
+        return Ok(vec![0; own_size]);
     }
     let size = unsafe { pointer.cast::<usize>().read_unaligned() };
     if !(size_of::<usize>()..=LARGEST_STRUCT).contains(&size) || !size.is_multiple_of(4) {
         return Err(Error::argument(format!("{name}.struct_size is {size}; set it to the struct's sizeof")));
     }
-    let bytes = unsafe { std::slice::from_raw_parts(pointer.cast::<u8>(), size) };
-    let (known, unknown) = bytes.split_at(size.min(size_of::<T>()));
-    if unknown.iter().any(|&byte| byte != 0) {
+    let mut bytes = unsafe { std::slice::from_raw_parts(pointer.cast::<u8>(), size) }.to_vec();
+    if bytes.iter().skip(own_size).any(|&byte| byte != 0) {
         return Err(Error::argument(format!("{name} sets a field that this version of libbli does not have")));
     }
-    unsafe { (&raw mut value).cast::<u8>().copy_from_nonoverlapping(known.as_ptr(), known.len()) };
-    Ok(value)
+    bytes.resize(own_size, 0);
+    Ok(bytes)
 }
 
-/// The item that an enumeration's number names.
-pub fn choice<T: Copy>(number: u32, items: &[T], name: &str) -> Result<T> {
-    items.get(number as usize).copied().ok_or_else(|| Error::argument(format!("{name} has the unknown value {number}")))
+/// The value that an enumeration's number names.
+pub fn choice<T: Choice>(number: u32) -> Result<T> {
+    T::from_number(number).ok_or_else(|| Error::argument(format!("{} has the unknown value {number}", T::CHOICES.name)))
 }
 
 /// Hands the caller a new handle, or NULL if `make` fails.
@@ -212,4 +153,17 @@ pub unsafe fn give_texts(count: *mut usize, utf8: *mut *const c_char, offsets: *
         give_array(utf8.cast(), texts.bytes().values());
         give_array(offsets, texts.bytes().offsets());
     }
+}
+
+/// Gives one text and its length.
+pub unsafe fn give_text(utf8: *mut *const c_char, length: *mut usize, text: &str) {
+    unsafe {
+        give_array(utf8.cast(), text.as_bytes());
+        give(length, text.len());
+    }
+}
+
+/// For text that is given out with a NUL at its end.
+pub fn terminated(text: &str) -> CString {
+    CString::new(text.replace('\0', " ")).unwrap_or_default()
 }

@@ -1,93 +1,107 @@
-//! Progress and cancellation.
+//! Progress, cancellation and the report, around every long call.
 
 use std::ffi::{c_char, c_void};
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::arguments::{create, free, handle, label, sized};
+use super::arguments::{create, free, handle, label, sized_bytes};
+use super::handles::bli_model;
+use super::options::{self, bli_options, bli_stage};
+use super::report::bli_report;
 use super::status::{bli_status, guard_quietly};
+use crate::api::options::Options;
+use crate::api::{self, Call, Caller};
 use crate::error::Result;
 use crate::job::{Job, Progress, Stage};
 
-/// The part of the work that a progress report counts. More may be added.
-pub type bli_stage = u32;
-/// Bytes of one file of a model.
-pub const BLI_STAGE_DOWNLOAD: bli_stage = 1;
-/// Parts of a model.
-pub const BLI_STAGE_LOAD: bli_stage = 2;
-/// Sentences.
-pub const BLI_STAGE_EMBED: bli_stage = 3;
-/// Sentence pairs compared.
-pub const BLI_STAGE_SEARCH: bli_stage = 4;
-/// Sentence pairs.
-pub const BLI_STAGE_ALIGN: bli_stage = 5;
-/// Sentence pairs, each twice.
-pub const BLI_STAGE_COUNT: bli_stage = 6;
-/// Steps of training an aligner, a filter or word vectors.
-pub const BLI_STAGE_TRAIN: bli_stage = 7;
-/// Words encoded for a lexicon.
-pub const BLI_STAGE_RANK: bli_stage = 8;
-/// Sentences.
-pub const BLI_STAGE_TRANSLATE: bli_stage = 9;
-/// Iterations of mapping word vectors.
-pub const BLI_STAGE_MAP: bli_stage = 10;
-/// Vectors added to an approximate index, or looked up in it.
-pub const BLI_STAGE_INDEX: bli_stage = 11;
-
-/// Called on the calling thread, with no lock held, as work advances and about ten times a second in between. `total`
-/// is 0 where it is not known. Return nonzero to cancel. It must not throw or `longjmp`.
+/// A progress callback. It runs on the calling thread with no lock held, as work advances and at least ten times a second
+/// in between. `done` and `total` are in the stage's unit, and `total` is 0 where it is not known. Return nonzero to
+/// cancel. It must not throw or `longjmp`.
 pub type bli_progress =
     Option<unsafe extern "C" fn(user_data: *mut c_void, stage: bli_stage, done: u64, total: u64) -> i32>;
 
-/// A flag that cancels the calls that were given it. Any thread may set it, and it stays set.
+/// The same, with an estimate of how much of the whole call is done, for a single progress bar. `fraction` rises from 0,
+/// never falls, and is 1 in a last report when the call has succeeded. That report cannot cancel.
+pub type bli_overall_progress =
+    Option<unsafe extern "C" fn(user_data: *mut c_void, stage: bli_stage, done: u64, total: u64, fraction: f64) -> i32>;
+
+/// A cancellation token. Any thread may set it, and it stays set.
 #[derive(Default)]
 pub struct bli_cancel(AtomicBool);
 
-/// How one call reports and stops, and the room that it has.
+/// One call's progress callback, cancellation token, memory limit, work folder and report.
 #[repr(C)]
 pub struct bli_call_options {
     pub struct_size: usize,
     pub progress: bli_progress,
+    /// Passed to the callbacks.
     pub user_data: *mut c_void,
-    /// Must outlive the call.
+    /// It must outlive the call.
     pub cancel: *const bli_cancel,
-    /// Bytes that the call and its model may hold, beside the caller's arrays and the copy of the result. More goes to
-    /// scratch files, and what cannot is refused. The default aims at three quarters of the machine's or cgroup's memory.
+    /// The most bytes that the call and its model may hold, not counting the caller's arrays or the result. What does not
+    /// fit goes to scratch files, and work that cannot is refused. By default the aim is three quarters of the machine's
+    /// or cgroup's memory, and nothing is refused.
     pub memory_limit: u64,
     /// A folder, ending in NUL, that keeps finished work so that a repeated call resumes. One call uses it at a time.
     pub work_dir: *const c_char,
+    pub overall_progress: bli_overall_progress,
+    /// Where the call puts its report, which you release with bli_report_free. Set `*report` to NULL first: a call that
+    /// fails has a report too, unless its arguments were refused.
+    pub report: *mut *mut bli_report,
 }
 
-// SAFETY: all zeros is numbers, no function and null pointers.
-unsafe impl bytemuck::Zeroable for bli_call_options {}
+impl bli_call_options {
+    unsafe fn read(call: *const Self) -> Result<Self> {
+        let bytes = unsafe { sized_bytes(call, size_of::<Self>(), "call") }?;
+        // SAFETY: they are the caller's own fields, and zeros, which are numbers, no function and null pointers.
+        Ok(unsafe { bytes.as_ptr().cast::<Self>().read_unaligned() })
+    }
 
-pub(super) unsafe fn job<'a>(call: *const bli_call_options) -> Result<Job<'a>> {
-    let bli_call_options { progress, user_data, cancel, memory_limit, work_dir, .. } = unsafe { sized(call, "call") }?;
-    let folder = unsafe { label(work_dir, "work_dir") }?;
-    let mut job =
-        Job::default().with_room((memory_limit != 0).then_some(memory_limit), folder.as_deref().map(Path::new))?;
-    if let Some(cancel) = unsafe { cancel.as_ref() } {
+    /// Whether to go on.
+    unsafe fn tell(&self, Progress { stage, done, total, fraction }: Progress) -> bool {
+        let (data, stage) = (self.user_data, stage as u32);
+        self.progress.is_none_or(|report| unsafe { report(data, stage, done, total) } == 0)
+            && self.overall_progress.is_none_or(|report| unsafe { report(data, stage, done, total, fraction) } == 0)
+    }
+}
+
+pub(super) unsafe fn perform_as<T>(
+    caller: Caller<'static>,
+    model: *const bli_model,
+    mut options: Options,
+    call: *const bli_call_options,
+    work: impl FnOnce(&Call) -> Result<T>,
+) -> Result<T> {
+    let given = unsafe { bli_call_options::read(call) }?;
+    options.memory_limit = Some(given.memory_limit).filter(|&limit| limit != 0);
+    options.work_dir = unsafe { label(given.work_dir, "work_dir") }?.map(Into::into);
+    let model = unsafe { model.as_ref() }.map(|handle| handle.model.get()).transpose()?;
+    let last = std::cell::Cell::new(Progress::of(Stage::Load, 0, 0));
+    let mut job = Job::default().with_progress(|progress| {
+        last.set(progress);
+        unsafe { given.tell(progress) }
+    });
+    if let Some(cancel) = unsafe { given.cancel.as_ref() } {
         job = job.with_cancel(&cancel.0);
     }
-    if let Some(report) = progress {
-        job = job.with_progress(move |Progress { stage, done, total }| {
-            let stage = match stage {
-                Stage::Download => BLI_STAGE_DOWNLOAD,
-                Stage::Load => BLI_STAGE_LOAD,
-                Stage::Embed => BLI_STAGE_EMBED,
-                Stage::Search => BLI_STAGE_SEARCH,
-                Stage::Align => BLI_STAGE_ALIGN,
-                Stage::Count => BLI_STAGE_COUNT,
-                Stage::Train => BLI_STAGE_TRAIN,
-                Stage::Rank => BLI_STAGE_RANK,
-                Stage::Translate => BLI_STAGE_TRANSLATE,
-                Stage::Map => BLI_STAGE_MAP,
-                Stage::Index => BLI_STAGE_INDEX,
-            };
-            unsafe { report(user_data, stage, done, total) == 0 }
-        });
+    let (outcome, report) = api::perform(caller, &options, model, job, work);
+    if let (Ok(_), Some(tell)) = (&outcome, given.overall_progress) {
+        let Progress { stage, done, total, .. } = last.get();
+        unsafe { tell(given.user_data, stage as u32, done, total, 1.0) };
     }
-    Ok(job)
+    if !given.report.is_null() {
+        unsafe { create(given.report, || bli_report::of(&report)) }?;
+    }
+    outcome
+}
+
+/// For the functions that take their text in memory.
+pub(super) unsafe fn perform<T>(
+    model: *const bli_model,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    work: impl FnOnce(&Call) -> Result<T>,
+) -> Result<T> {
+    unsafe { perform_as(Caller::Memory, model, options::of_job(options)?, call, work) }
 }
 
 #[unsafe(no_mangle)]
@@ -95,7 +109,7 @@ pub unsafe extern "C" fn bli_cancel_new(out: *mut *mut bli_cancel) -> bli_status
     guard_quietly(|| unsafe { create(out, || Ok(bli_cancel::default())) })
 }
 
-/// The calls return BLI_ERROR_CANCELLED, and their handles stay usable.
+/// The calls that were given this token return BLI_ERROR_CANCELLED, and their handles stay usable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_cancel_set(cancel: *const bli_cancel) -> bli_status {
     guard_quietly(|| unsafe { handle(cancel, "cancel") }.map(|cancel| cancel.0.store(true, Ordering::Relaxed)))

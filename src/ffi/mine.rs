@@ -2,37 +2,17 @@
 
 use std::ffi::c_char;
 
-use super::arguments::{
-    ItemStatuses, array, buffer, create, free, give, give_array, give_texts, handle, product, texts,
-};
-use super::call::{bli_call_options, job};
-use super::model::bli_model;
-use super::options::{self, bli_options};
-use super::status::{BLI_ITEM_CUT, bli_error, bli_item_status, bli_status, guard, guard_quietly};
-use crate::error::{Error, Result};
-use crate::mine::{Mined, Unrounded, mine, mine_unrounded, score};
-use crate::text::Sentences;
+use super::arguments::{array, buffer, create, free, give, give_array, give_texts, handle, product};
+use super::call::{bli_call_options, perform};
+use super::handles::{bli_model, bli_pairs};
+use super::items::{BLI_ITEM_CUT, ItemStatuses, bli_item_status, texts};
+use super::options::bli_options;
+use super::status::{bli_error, bli_status, guard, guard_quietly};
+use crate::api::{self, Call, Need};
+use crate::mine::Unrounded;
 
-/// Mined sentence pairs.
-pub struct bli_pairs {
-    sources: Vec<usize>,
-    targets: Vec<usize>,
-    scores: Vec<f32>,
-    notes: Sentences,
-}
-
-impl TryFrom<Mined> for bli_pairs {
-    type Error = Error;
-
-    fn try_from(mined: Mined) -> Result<Self> {
-        let (sources, targets, scores) =
-            mined.pairs.iter().map(|pair| (pair.source, pair.target, pair.score)).collect();
-        Ok(Self { sources, targets, scores, notes: Sentences::of(mined.notes())? })
-    }
-}
-
-/// Finds the sentences of two corpora that translate each other. Of repeated ones a pair names the first. Left out are
-/// blank sentences, those that stand in both corpora, and those in the other corpus's language.
+/// Mines two corpora for the sentences that translate each other. Blank sentences are skipped, as are those that occur in
+/// both corpora or are in the other corpus's language. Of repeated sentences, a pair names the first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_mine(
     model: *const bli_model,
@@ -50,13 +30,14 @@ pub unsafe extern "C" fn bli_model_mine(
     let run = || unsafe {
         let source = texts(source_utf8, source_offsets, source_count, "source")?;
         let target = texts(target_utf8, target_offsets, target_count, "target")?;
-        mine(&handle(model, "model")?.model, [&source, &target], &options::read(options)?.mine, &job(call)?)?.try_into()
+        bli_pairs::of(perform(model, options, call, |call| api::mine::from_texts(call, [&source, &target]))?)
     };
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The same from row-major sentence vectors of any origin, on the model's device. Rows are scaled to unit length.
-/// Remove repeated sentences first: their copies would depress each other's scores.
+/// The same from row-major sentence vectors of any origin, which are scaled to unit length. Remove repeated sentences
+/// first, since copies lower each other's scores. The search runs on the model's device. If `model` is NULL, it runs on
+/// the options' `device`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_mine_vectors(
     model: *const bli_model,
@@ -71,12 +52,11 @@ pub unsafe extern "C" fn bli_model_mine_vectors(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let run = || unsafe {
-        let (device, options, job) = (handle(model, "model")?.model.device(), options::read(options)?.mine, job(call)?);
         let side = |values, count, name| {
             array(values, product(count, dimension)?, name).map(|values| Unrounded { name, values, width: dimension })
         };
         let sides = [side(source, source_count, "source")?, side(target, target_count, "target")?];
-        mine_unrounded(device, sides, &options, &job)?.try_into()
+        bli_pairs::of(perform(model, options, call, |call| api::mine::from_vectors(call, sides))?)
     };
     unsafe { guard(error, || create(out, run)) }
 }
@@ -100,7 +80,7 @@ pub unsafe extern "C" fn bli_pairs_get(
     })
 }
 
-/// Gives the numbers of sentences that were left out or cut, and why, as a batch of `count` lines of text.
+/// Gives notes on the sentences that were skipped or truncated, as a batch of text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_pairs_notes(
     pairs: *const bli_pairs,
@@ -116,7 +96,7 @@ pub unsafe extern "C" fn bli_pairs_free(pairs: *mut bli_pairs) {
     unsafe { free(pairs) }
 }
 
-/// Writes the margin of each of `count` given pairs, against all sentences of the other side, to `scores`. A pair that
+/// Writes the margin score of each of `count` given pairs, against all sentences of the other side, to `scores`. A pair that
 /// is blank on a side, or not done, scores 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_score(
@@ -132,13 +112,13 @@ pub unsafe extern "C" fn bli_model_score(
     statuses: *mut bli_item_status,
     error: *mut *mut bli_error,
 ) -> bli_status {
-    let run = || unsafe {
-        let (model, mut statuses) = (&handle(model, "model")?.model, ItemStatuses::new(statuses, count)?);
+    let run = |call: &Call| unsafe {
+        let context = call.context(Need::Model)?;
+        let (model, mut statuses) = (context.engine().model()?, ItemStatuses::new(statuses, count)?);
         let source = statuses.texts(source_utf8, source_offsets, count, "source")?;
         let target = statuses.texts(target_utf8, target_offsets, count, "target")?;
         let out = buffer(scores, count, "scores")?;
-        let job = job(call)?;
-        let (found, cut_lines) = score(model, [&source, &target], &options::read(options)?.mine, &job)?;
+        let (found, cut_lines) = api::score::pairs(call, model, [&source, &target])?;
         out.copy_from_slice(&found);
         if cut_lines == 0 || !statuses.are_wanted() {
             return Ok(());
@@ -147,9 +127,9 @@ pub unsafe extern "C" fn bli_model_score(
             if model.cuts(source[item], 0)? || model.cuts(target[item], 1)? {
                 statuses.mark(item, BLI_ITEM_CUT);
             }
-            job.advance(0)?;
+            call.job.advance(0)?;
         }
         Ok(())
     };
-    unsafe { guard(error, run) }
+    unsafe { guard(error, || perform(model, options, call, run)) }
 }

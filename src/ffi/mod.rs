@@ -2,15 +2,43 @@
 //! (in `cbindgen.toml`) states the safety rules that hold for every function.
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
-pub mod align;
 mod arguments;
-pub mod call;
-pub mod files;
-pub mod lexicon;
-pub mod mine;
-pub mod model;
-pub mod options;
-pub mod parts;
+/// cbindgen:ignore
+pub mod layout;
+
+// The header has them in this order.
 pub mod status;
-pub mod trained;
+
+pub mod items;
+
+pub mod handles;
+
+pub mod options;
+
+pub mod machine;
+
+pub mod report;
+
+pub mod call;
+
+pub mod model;
+
+pub mod run;
+
+pub mod text;
+
+pub mod induce;
+
+pub mod lexicon;
+
+pub mod align;
+
+pub mod mine;
+
 pub mod translate;
+
+pub mod trained;
+
+pub mod parts;
+
+pub mod line_reader;

@@ -1,28 +1,31 @@
 //! The mining route in shares, for a cluster.
 
 use std::ffi::c_char;
+use std::ptr::null;
 use std::sync::OnceLock;
 
-use super::align::{bli_side, bli_words, pairs};
-use super::arguments::{array, buffer, choice, create, free, give, give_array, handle, texts};
-use super::call::{bli_call_options, job};
-use super::files::bli_text;
-use super::lexicon::bli_lexicon;
-use super::mine::bli_pairs;
-use super::model::bli_model;
-use super::options::{self, bli_options, with_engine};
+use super::arguments::{array, buffer, create, free, give, give_array, handle};
+use super::call::{bli_call_options, perform};
+use super::handles::{bli_lexicon, bli_model, bli_pairs, bli_text};
+use super::items::{pairs, texts};
+use super::options::{bli_options, bli_side, bli_words, side_index};
 use super::status::{bli_error, bli_status, guard, guard_quietly};
+use crate::api::{self, Call, Need};
 use crate::error::Result;
 use crate::job::Pool;
 use crate::mine::sentence_key;
+use crate::model::Engine;
 use crate::parts::{self, CorpusParts, Part};
 use crate::stored::Stored;
 use crate::text::Sentences;
 use crate::text::paragraphs::{has_paragraphs, sentences_of};
 
-/// One share of a stage's result: a block's words, states, vectors or neighbours, a shard's links, or counts. Its bytes
-/// carry a format version and a checksum, and can go to another machine. With the same model, options and kind of device
-/// throughout, any division into blocks and shards gives the lexicon of bli_model_induce.
+/// A partial result, for running bli_model_induce on a cluster: the words, states, vectors or neighbours of a block of
+/// sentences, the links of a shard of pairs, or counts. Its bytes can go to another machine. With the same model, options
+/// and kind of device throughout, any division into blocks and shards gives the lexicon of bli_model_induce.
+///
+/// A part records its model, its options and its rows. One that does not belong with the others, or comes twice, is
+/// refused. docs/scale.md has the steps.
 pub struct bli_part {
     part: Part,
     bytes: OnceLock<Result<Vec<u8>>>,
@@ -38,7 +41,16 @@ unsafe fn all<'a>(parts: *const *const bli_part, count: usize) -> Result<Vec<&'a
     unsafe { array(parts, count, "parts")?.iter().map(|&part| Ok(&handle(part, "a part")?.part)).collect() }
 }
 
-/// A part from what bli_part_bytes gave.
+unsafe fn on_engine<T>(
+    model: *const bli_model,
+    options: *const bli_options,
+    call: *const bli_call_options,
+    work: impl FnOnce(&Call, Engine) -> Result<T>,
+) -> Result<T> {
+    unsafe { perform(model, options, call, |call| work(call, call.context(Need::Threads)?.engine())) }
+}
+
+/// Restores a part from what bli_part_bytes gave. The bytes have a format version and a checksum.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_part_new(
     bytes: *const u8,
@@ -85,7 +97,7 @@ pub unsafe extern "C" fn bli_text_has_paragraphs(
     }
 }
 
-/// The sentences that bli_model_induce finds in these lines, without blank ones, as the side BLI_SOURCE, and each one's
+/// Splits lines into sentences as bli_model_induce does. It gives those that are not blank as the side BLI_SOURCE, and each one's
 /// key as BLI_TARGET. Of sentences with the same key it keeps the first. Those of them that pass bli_part_screen are,
 /// in order, their side's rows.
 #[unsafe(no_mangle)]
@@ -122,8 +134,8 @@ pub unsafe extern "C" fn bli_text_words_part(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let run = || unsafe {
-        let (rows, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
-        with_engine(std::ptr::null(), options, |engine, _| parts::count_words(&rows, side, engine.pool(), &job(call)?))
+        let (rows, side) = (texts(utf8, offsets, count, "text")?, side_index(side)?);
+        on_engine(null(), options, call, |call, engine| parts::count_words(&rows, side, engine.pool(), &call.job))
             .map(Into::into)
     };
     unsafe { guard(error, || create(out, run)) }
@@ -145,17 +157,19 @@ pub unsafe extern "C" fn bli_part_screen(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let run = || unsafe {
-        let (sentences, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
+        let (sentences, side) = (texts(utf8, offsets, count, "text")?, side_index(side)?);
         let in_both = Vec::from_iter(array(in_both, count, "in_both")?.iter().map(|&flag| flag != 0));
         let out = buffer(stays, count, "stays")?;
-        let verdicts = parts::screen(&handle(words, "words")?.part, &sentences, side, &in_both, &job(call)?)?;
+        let words = &handle(words, "words")?.part;
+        let verdicts =
+            perform(null(), null(), call, |call| parts::screen(words, &sentences, side, &in_both, &call.job))?;
         out.iter_mut().zip(verdicts).for_each(|(out, stays)| *out = stays.into());
         Ok(())
     };
     unsafe { guard(error, run) }
 }
 
-/// The states in context of the words in a block of one side's rows. `words` is the merged count of all rows of both
+/// Sums the contextual states of the words in a block of one side's rows. `words` is the merged count of all rows of both
 /// sides. Merge the parts of all blocks of both sides.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_states_part(
@@ -171,14 +185,16 @@ pub unsafe extern "C" fn bli_model_states_part(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let run = || unsafe {
-        let (rows, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
-        let (model, words) = (&handle(model, "model")?.model, &handle(words, "words")?.part);
-        parts::states(model, words, &rows, side, &options::read(options)?.lexicon, &job(call)?).map(Into::into)
+        let (rows, side) = (texts(utf8, offsets, count, "text")?, side_index(side)?);
+        let words = &handle(words, "words")?.part;
+        on_engine(model, options, call, |call, engine| {
+            parts::states(engine.model()?, words, &rows, side, &call.recipe()?.lexicon, &call.job).map(Into::into)
+        })
     };
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The f16 vectors of a block: at least one row of a side, from `first_row` on.
+/// Embeds a block, in f16: at least one row of a side, from `first_row` on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_embed_part(
     model: *const bli_model,
@@ -192,13 +208,15 @@ pub unsafe extern "C" fn bli_model_embed_part(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let run = || unsafe {
-        let (rows, side) = (texts(utf8, offsets, count, "text")?, choice(side, &[0, 1], "side")?);
-        parts::embed(&handle(model, "model")?.model, &rows, side, first_row, &job(call)?).map(Into::into)
+        let (rows, side) = (texts(utf8, offsets, count, "text")?, side_index(side)?);
+        on_engine(model, null(), call, |call, engine| {
+            parts::embed(engine.model()?, &rows, side, first_row, &call.job).map(Into::into)
+        })
     };
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The neighbours of each block's rows in the other block.
+/// Finds the nearest neighbours of each block's rows in the other block.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_search_parts(
     model: *const bli_model,
@@ -213,8 +231,9 @@ pub unsafe extern "C" fn bli_model_search_parts(
     let search = || unsafe {
         let blocks = [&handle(source, "source")?.part, &handle(target, "target")?.part];
         handle(of_target, "out")?;
-        let [first, second] =
-            parts::search(&handle(model, "model")?.model, blocks, &options::read(options)?.mine, &job(call)?)?;
+        let [first, second] = on_engine(model, options, call, |call, engine| {
+            parts::search(engine.model()?, blocks, &call.recipe()?.mine, &call.job)
+        })?;
         create(of_target, || Ok(second.into())).map(|()| first.into())
     };
     unsafe {
@@ -232,11 +251,15 @@ pub unsafe extern "C" fn bli_parts_merge(
     out: *mut *mut bli_part,
     error: *mut *mut bli_error,
 ) -> bli_status {
-    let run = || unsafe { parts::merge(&all(parts, count)?, &Pool::new(1)?, &job(call)?).map(Into::into) };
+    let run = || unsafe {
+        perform(null(), null(), call, |call| {
+            parts::merge(&all(parts, count)?, &Pool::new(1)?, &call.job).map(Into::into)
+        })
+    };
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The mined pairs of rows, from the neighbours of every block of both sides, each merged over all blocks of the other
+/// Mines pairs of rows from the neighbours of every block of both sides, each merged over all blocks of the other
 /// side. The model may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_mine_parts(
@@ -249,15 +272,14 @@ pub unsafe extern "C" fn bli_model_mine_parts(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let run = || unsafe {
-        with_engine(model, options, |engine, options| {
-            parts::mine(engine, &all(parts, count)?, &options.mine, &job(call)?)
+        on_engine(model, options, call, |call, engine| {
+            bli_pairs::of(parts::mine(engine, &all(parts, count)?, &call.recipe()?.mine, &call.job)?)
         })
-        .and_then(TryInto::try_into)
     };
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The words and links of a shard of sentence pairs. An aligner that learns from the corpus must be trained already.
+/// Aligns a shard of sentence pairs. An aligner that learns from the corpus must be trained already.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_align_part(
     model: *const bli_model,
@@ -277,8 +299,10 @@ pub unsafe extern "C" fn bli_model_align_part(
             texts(source_utf8, source_offsets, count, "source")?,
             texts(target_utf8, target_offsets, count, "target")?,
         ];
-        with_engine(model, options, |engine, options| parts::align(engine, pairs(sides, words)?, options, &job(call)?))
-            .map(Into::into)
+        on_engine(model, options, call, |call, engine| {
+            let shard = call.options.shard.unwrap_or(0);
+            parts::align(engine, pairs(sides, words)?, shard, &call.recipe()?, &call.job).map(Into::into)
+        })
     };
     unsafe { guard(error, || create(out, run)) }
 }
@@ -296,13 +320,28 @@ pub unsafe extern "C" fn bli_part_count(
 ) -> bli_status {
     let run = || unsafe {
         let (links, first_round) = (&handle(links, "links")?.part, first_round.as_ref().map(|counts| &counts.part));
-        with_engine(std::ptr::null(), options, |engine, _| parts::count(links, first_round, engine.pool(), &job(call)?))
-            .map(Into::into)
+        on_engine(null(), options, call, |call, engine| {
+            parts::count(links, first_round, engine.pool(), &call.job).map(Into::into)
+        })
     };
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The lexicon of bli_model_lexicon, from the merge of all shards' second counts. It can have no terms, examples or
+unsafe fn lexicon_from(
+    model: *const bli_model,
+    counts: Option<&Part>,
+    corpora: Option<CorpusParts>,
+    options: *const bli_options,
+    call: *const bli_call_options,
+) -> Result<bli_lexicon> {
+    let rank = |call: &Call, engine: Engine| {
+        let induced = parts::lexicon(engine, counts, corpora, &call.recipe()?.lexicon, &call.job)?;
+        bli_lexicon::of(api::lexicon::finish(call, induced, call.options.languages()))
+    };
+    unsafe { on_engine(model, options, call, rank) }
+}
+
+/// Ranks the lexicon of bli_model_lexicon, from the merge of all shards' second counts. It can have no terms, examples or
 /// lexical tables.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_lexicon_from_part(
@@ -315,14 +354,12 @@ pub unsafe extern "C" fn bli_model_lexicon_from_part(
 ) -> bli_status {
     let run = || unsafe {
         let counts = &handle(counts, "counts")?.part;
-        bli_lexicon::new(with_engine(model, options, |engine, options| {
-            parts::lexicon(engine, Some(counts), None, &options.lexicon, &job(call)?)
-        })?)
+        lexicon_from(model, Some(counts), None, options, call)
     };
     unsafe { guard(error, || create(out, run)) }
 }
 
-/// The lexicon of bli_model_induce: the same, with word retrieval from the merged words and states of all rows.
+/// Ranks the lexicon of bli_model_induce: the same, with word retrieval from the merged words and states of all rows.
 /// `counts` is NULL if no pairs were mined.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_model_induce_from_parts(
@@ -338,9 +375,7 @@ pub unsafe extern "C" fn bli_model_induce_from_parts(
     let run = || unsafe {
         let corpora = CorpusParts { words: &handle(words, "words")?.part, states: &handle(states, "states")?.part };
         let counts = counts.as_ref().map(|counts| &counts.part);
-        bli_lexicon::new(with_engine(model, options, |engine, options| {
-            parts::lexicon(engine, counts, Some(corpora), &options.lexicon, &job(call)?)
-        })?)
+        lexicon_from(model, counts, Some(corpora), options, call)
     };
     unsafe { guard(error, || create(out, run)) }
 }

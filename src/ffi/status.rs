@@ -3,13 +3,13 @@
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::arguments::free;
+use super::arguments::{free, terminated};
 use crate::error::{ErrorKind, Result};
 
 /// The outcome of a call. A number is never reused; treat an unknown one as a failure.
 pub type bli_status = i32;
 pub const BLI_OK: bli_status = 0;
-/// A NULL pointer, offsets out of order, or an option that cannot be honoured.
+/// A NULL pointer, offsets out of order, an option that is out of range or has no effect, or a handle from before fork.
 pub const BLI_ERROR_ARGUMENT: bli_status = 1;
 /// Text or a data file that is malformed.
 pub const BLI_ERROR_INPUT: bli_status = 2;
@@ -17,7 +17,7 @@ pub const BLI_ERROR_INPUT: bli_status = 2;
 pub const BLI_ERROR_LIMIT: bli_status = 3;
 /// A file or a download failed.
 pub const BLI_ERROR_IO: bli_status = 4;
-/// A checkpoint that is missing, damaged or unsupported.
+/// A model that is missing, damaged or unsupported.
 pub const BLI_ERROR_MODEL: bli_status = 5;
 /// A missing or failing GPU.
 pub const BLI_ERROR_DEVICE: bli_status = 6;
@@ -27,18 +27,6 @@ pub const BLI_ERROR_NOT_FINITE: bli_status = 8;
 pub const BLI_ERROR_CANCELLED: bli_status = 9;
 /// A bug in libbli.
 pub const BLI_ERROR_INTERNAL: bli_status = 10;
-
-/// The outcome for one item of a batch.
-pub type bli_item_status = u8;
-pub const BLI_ITEM_OK: bli_item_status = 0;
-/// Done, but the text (or a side of the pair) is blank.
-pub const BLI_ITEM_EMPTY: bli_item_status = 1;
-/// Done, but only the start of the text was used: it is longer than the model's limit.
-pub const BLI_ITEM_CUT: bli_item_status = 2;
-/// Not done: invalid UTF-8, or spans that do not fit the text.
-pub const BLI_ITEM_INVALID: bli_item_status = 3;
-/// Not done: more than 16 MiB, or in alignment more than 4,096 words or subwords on a side.
-pub const BLI_ITEM_TOO_LONG: bli_item_status = 4;
 
 /// Why a call failed.
 pub struct bli_error {
@@ -70,8 +58,7 @@ pub(super) unsafe fn guard(error: *mut *mut bli_error, body: impl FnOnce() -> Re
         }
     };
     if !error.is_null() {
-        let object =
-            message.map(|text| bli_error { message: CString::new(text.replace('\0', " ")).unwrap_or_default() });
+        let object = message.map(|text| bli_error { message: terminated(&text) });
         unsafe { error.write(object.map_or(std::ptr::null_mut(), |object| Box::into_raw(Box::new(object)))) };
     }
     status
@@ -89,7 +76,8 @@ pub extern "C" fn bli_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// One line of UTF-8, ending in NUL, that lives as long as `error`. For NULL it is empty.
+/// One line of UTF-8, ending in NUL, that lives as long as `error`. For NULL it is empty. It names options by their
+/// fields, in backquotes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_error_message(error: *const bli_error) -> *const c_char {
     unsafe { error.as_ref() }.map_or(c"".as_ptr(), |error| error.message.as_ptr())

@@ -1,11 +1,9 @@
 //! Trained aligners and filters.
 
 use std::ffi::c_char;
-use std::sync::Arc;
 
-use super::align::bli_alignments;
 use super::arguments::{self, create, free, handle};
-use super::lexicon::bli_lexicon;
+use super::handles::{bli_alignments, bli_filter, bli_trained_aligner};
 use super::status::{bli_error, bli_status, guard};
 use crate::align::TrainedAligner;
 use crate::error::Error;
@@ -13,13 +11,7 @@ use crate::formats::output::OutputFile;
 use crate::formats::trained::{load, save};
 use crate::lexicon::Filter;
 
-/// What BLI_ALIGNER_MLP or BLI_ALIGNER_FAST_ALIGN learned from a batch. Set it in the options to align new text.
-pub struct bli_trained_aligner(pub(super) Arc<TrainedAligner>);
-
-/// What a seed lexicon taught about which entries are right. Set it in the options in place of a seed.
-pub struct bli_filter(pub(super) Arc<Filter>);
-
-/// Takes the aligner that was trained to make these alignments. It is an error if none was.
+/// Gives the aligner that was trained to make these alignments. It is an error if none was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_alignments_trained_aligner(
     alignments: *const bli_alignments,
@@ -63,20 +55,6 @@ pub unsafe extern "C" fn bli_trained_aligner_save(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_trained_aligner_free(aligner: *mut bli_trained_aligner) {
     unsafe { free(aligner) }
-}
-
-/// Takes the filter that was trained on a seed to make this lexicon. It is an error if none was.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bli_lexicon_filter(
-    lexicon: *const bli_lexicon,
-    out: *mut *mut bli_filter,
-    error: *mut *mut bli_error,
-) -> bli_status {
-    let take = || {
-        let filter = unsafe { handle(lexicon, "lexicon") }?.filter.clone();
-        filter.map(bli_filter).ok_or_else(|| Error::argument("no filter was trained for this lexicon"))
-    };
-    unsafe { guard(error, || create(out, take)) }
 }
 
 #[unsafe(no_mangle)]

@@ -1,23 +1,18 @@
 //! Translators.
 
 use std::ffi::c_char;
-use std::sync::Arc;
+use std::ptr::null;
 
-use super::arguments::{ItemStatuses, create, free, handle, text};
-use super::call::{bli_call_options, job};
-use super::files::bli_text;
-use super::lexicon::bli_lexicon;
-use super::model::{bli_model_options, device_options};
-use super::options::{self, bli_options};
-use super::status::{BLI_ITEM_CUT, bli_error, bli_item_status, bli_status, guard};
-use crate::error::Error;
-use crate::model::Translator;
+use super::arguments::{create, free, handle, text};
+use super::call::{bli_call_options, perform_as};
+use super::handles::{OfProcess, bli_text, bli_translator};
+use super::items::{BLI_ITEM_CUT, ItemStatuses, bli_item_status};
+use super::options::{self, bli_model_options, bli_options};
+use super::status::{bli_error, bli_status, guard};
+use crate::api::{self, Caller};
 use crate::text::Sentences;
 
-/// An mBART, NLLB or T5 model on a device, with its threads. Any number of threads may call it at once.
-pub struct bli_translator(pub(super) Arc<Translator>);
-
-/// Opens a folder or a name on the hub, as bli_model_open does. There is no default name.
+/// Opens a translation model from a folder or by its name on the hub, as bli_model_open does. There is no default.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_translator_open(
     name: *const c_char,
@@ -28,9 +23,9 @@ pub unsafe extern "C" fn bli_translator_open(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let open = || unsafe {
-        Ok(bli_translator(
-            Translator::open(text(name, name_length, "name")?, device_options(options)?, &job(call)?)?.into(),
-        ))
+        let mut options = options::of_model(options)?;
+        options.translator_model = Some(text(name, name_length, "name")?.into());
+        Ok(bli_translator(OfProcess::new(perform_as(Caller::Memory, null(), options, call, |call| call.translator())?)))
     };
     unsafe { guard(error, || create(out, open)) }
 }
@@ -50,24 +45,18 @@ pub unsafe extern "C" fn bli_translator_translate(
     error: *mut *mut bli_error,
 ) -> bli_status {
     let run = || unsafe {
-        let (translator, options) = (&handle(translator, "translator")?.0, options::read(options)?.generate);
-        let [Some(source), Some(target)] = &options.languages else {
-            return Err(Error::argument("the options must name source_language and target_language"));
-        };
-        let (direction, mut statuses) = (translator.direction([source, target])?, ItemStatuses::new(statuses, count)?);
+        let mut options = options::of_job(options)?;
+        options.translator = Some(handle(translator, "translator")?.0.get()?.clone());
+        let mut statuses = ItemStatuses::new(statuses, count)?;
         let (lines, mut translations) = (statuses.texts(utf8, offsets, count, "sentence")?, Sentences::default());
-        translator.translate(
-            lines.into_iter().map(Ok),
-            count,
-            (&direction, &options.search),
-            &job(call)?,
-            |translation| {
+        perform_as(Caller::Memory, null(), options, call, |call| {
+            api::translate::lines(call, lines.into_iter().map(Ok), count, |translation| {
                 if translation.is_cut {
                     statuses.mark(translations.iter().len(), BLI_ITEM_CUT);
                 }
                 translations.push(&translation.text)
-            },
-        )?;
+            })
+        })?;
         Ok(bli_text::of(vec![translations]))
     };
     unsafe { guard(error, || create(out, run)) }
@@ -76,14 +65,4 @@ pub unsafe extern "C" fn bli_translator_translate(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_translator_free(translator: *mut bli_translator) {
     unsafe { free(translator) }
-}
-
-/// Copies the sentence pairs that were generated to make this lexicon. There are none if its method only mined.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bli_lexicon_generated(
-    lexicon: *const bli_lexicon,
-    out: *mut *mut bli_text,
-    error: *mut *mut bli_error,
-) -> bli_status {
-    unsafe { guard(error, || create(out, || Ok(bli_text::of(handle(lexicon, "lexicon")?.generated.to_vec())))) }
 }

@@ -5,27 +5,28 @@ use std::sync::{Arc, OnceLock};
 use super::known::Known;
 use super::line_pairs::{self, OneFile};
 use super::lines::{Lines, TextFile};
-use super::segment::SegmentPair;
+use super::segment::{SegmentPair, SegmentPairs};
 pub use super::sheet::header::ChosenColumns;
 use super::source::Text;
 use super::units::{self, Languages};
 use super::{po, sheet, tmx, xliff, xml};
+use crate::choice::choice;
 use crate::error::{Error, Result};
-use crate::storage::Memory;
+use crate::job::Job;
 use crate::text::Sentences;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum BitextFormat {
-    /// `source ||| target`, or tab-separated columns.
-    Lines,
-    /// A spreadsheet's export, with commas, semicolons or tabs.
-    Csv,
-    /// gettext.
-    Po,
-    /// TMX, or XLIFF 1.2 or 2.
-    #[cfg_attr(feature = "cli", value(aliases = ["tmx", "xliff"]))]
-    Xml,
+choice! {
+    /// The format of a file of sentence pairs.
+    pub enum BitextFormat as "bitext_format" {
+        /// `source ||| target`, or tab-separated columns.
+        Lines = 1,
+        /// A spreadsheet's export, with commas, semicolons or tabs.
+        Csv = 2,
+        /// gettext.
+        Po = 3,
+        /// TMX, or XLIFF 1.2 or 2.
+        Xml = 4 or "tmx" or "xliff",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -39,7 +40,6 @@ pub struct Bitext {
     found_languages: Languages,
 }
 
-pub type SegmentPairs = Box<dyn Iterator<Item = Result<SegmentPair>>>;
 pub type Pairs = Box<dyn Iterator<Item = Result<[String; 2]>>>;
 
 impl Bitext {
@@ -114,18 +114,18 @@ impl Bitext {
         Ok(Box::new(self.segments()?.map(|pair| pair.map(|pair| pair.texts))))
     }
 
-    pub fn read_sides(&self, memory: &Memory) -> Result<[Sentences; 2]> {
-        self.read_sides_and(memory, |_| Ok(()))
+    pub fn read_sides(&self, job: &Job) -> Result<[Sentences; 2]> {
+        self.read_sides_and(job, |_| Ok(()))
     }
 
     /// The same, while `keep` takes whatever else is wanted of each pair.
     pub fn read_sides_and(
         &self,
-        memory: &Memory,
+        job: &Job,
         mut keep: impl FnMut(&SegmentPair) -> Result<()>,
     ) -> Result<[Sentences; 2]> {
-        let mut sides = [memory; 2].map(Sentences::new);
-        for pair in self.segments()? {
+        let mut sides = [job.memory(); 2].map(Sentences::new);
+        for pair in job.reading(self.segments()?) {
             let pair = pair?;
             sides.iter_mut().zip(&pair.texts).try_for_each(|(side, text)| side.push(text))?;
             keep(&pair)?;
@@ -134,12 +134,13 @@ impl Bitext {
     }
 
     /// Checks and counts the pairs ahead of long work. A pipe cannot be read twice, and counts as zero.
-    pub fn check(&self) -> Result<usize> {
+    pub fn check(&self, job: &Job) -> Result<usize> {
         if ![&self.first].into_iter().chain(&self.second).all(TextFile::is_rereadable) {
             return Ok(0);
         }
         let (first, second) = (self.first.uncounted(), self.second.as_ref().map(TextFile::uncounted));
-        Self { first, second, ..self.clone() }.segments()?.try_fold(0, |count, pair| pair.map(|_| count + 1))
+        job.reading(Self { first, second, ..self.clone() }.segments()?)
+            .try_fold(0, |count, pair| pair.map(|_| count + 1))
     }
 }
 

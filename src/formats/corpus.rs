@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use super::lines::{Lines, TextFile};
 use super::skipped::Skip;
 use crate::error::{Error, Result};
-use crate::storage::Memory;
-use crate::text::Sentences;
+use crate::job::Job;
+use crate::text::{Sentences, Texts};
 
 /// The lines that must all have an id for the file to count as having ids, or all have columns for it to be a table.
 const SAMPLE_LINES: usize = 32;
@@ -47,10 +47,15 @@ impl CorpusLines {
             sample.push_back((line, lines.is_forgiven()));
         }
         if is_table && with_text > 1 {
-            let fault = "its lines have several columns, where one language's text is expected; a file of pairs is a BITEXT by itself";
+            let fault = "its lines have several columns, where one language's text is expected; a file of pairs is a bitext by itself";
             return Err(Error::input(fault).at(file.name()));
         }
         Ok(Self { lines, sample, has_ids: has_ids && with_text > 0, is_forgiven: false })
+    }
+
+    /// Lines from the middle of the same file, which has told whether they have ids.
+    pub(super) fn later_part(&self, lines: Lines) -> Self {
+        Self { lines, sample: VecDeque::new(), has_ids: self.has_ids, is_forgiven: false }
     }
 
     pub(super) fn name(&self) -> &str {
@@ -98,21 +103,31 @@ pub struct Corpus {
     pub ids: Sentences,
 }
 
+impl Corpus {
+    /// The number counts from one.
+    pub fn id_or_number(&self, line: usize) -> String {
+        match self.ids.get(line) {
+            "" => (line + 1).to_string(),
+            id => id.into(),
+        }
+    }
+}
+
 impl TextFile {
     pub fn corpus_lines(&self) -> Result<CorpusLines> {
         CorpusLines::open(self)
     }
 
     /// Checks and counts the lines ahead of long work. A pipe cannot be read twice, and has no count.
-    pub fn check_corpus(&self) -> Result<Option<usize>> {
-        let count = || self.uncounted().corpus_lines()?.try_fold(0, |count, line| line.map(|_| count + 1));
+    pub fn check_corpus(&self, job: &Job) -> Result<Option<usize>> {
+        let count = || job.reading(self.uncounted().corpus_lines()?).try_fold(0, |count, line| line.map(|_| count + 1));
         self.is_rereadable().then(count).transpose()
     }
 
     /// All lines, of which at least one must have text.
-    pub fn read_corpus(&self, memory: &Memory) -> Result<Corpus> {
-        let mut corpus = Corpus { sentences: Sentences::new(memory), ids: Sentences::new(memory) };
-        for line in self.corpus_lines()? {
+    pub fn read_corpus(&self, job: &Job) -> Result<Corpus> {
+        let mut corpus = Corpus { sentences: Sentences::new(job.memory()), ids: Sentences::new(job.memory()) };
+        for line in job.reading(self.corpus_lines()?) {
             let [id, text] = line?;
             corpus.ids.push(&id).and(corpus.sentences.push(&text))?;
         }

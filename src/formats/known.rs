@@ -18,11 +18,13 @@ pub enum Known {
     Binary(&'static str),
 }
 
-const STARTS: [(&[u8], Known); 17] = [
+const STARTS: [(&[u8], Known); 19] = [
     (b"<tmx", Known::Tmx),
     (b"<!DOCTYPE tmx", Known::Tmx),
     (b"<xliff", Known::Xliff),
     (b"<martif", Known::Tbx),
+    (b"<!DOCTYPE martif", Known::Tbx),
+    (b"<tbx", Known::Tbx),
     (b"<?xml", Known::Xml),
     (b"<!DOCTYPE html", Known::Html),
     (b"<!doctype html", Known::Html),
@@ -75,7 +77,7 @@ impl Known {
             Self::Binary(name) => return Error::input(format!("this is {name}")),
         };
         let advice = match self {
-            Self::Tmx | Self::Xliff | Self::Po => "; such a file holds both sides, and is a BITEXT by itself",
+            Self::Tmx | Self::Xliff | Self::Po => "; such a file holds both sides, and is a bitext by itself",
             _ => "",
         };
         Error::input(format!("this is {name}, not {expected}{advice}"))

@@ -1,9 +1,8 @@
 //! Sentence pairs, a line each: `source ||| target`, tab-separated columns, or a line of each of two files.
 
-use super::bitext::SegmentPairs;
 use super::corpus::{CorpusLines, split_id};
 use super::lines::{Lines, unequal_lengths};
-use super::segment::SegmentPair;
+use super::segment::{SegmentPair, SegmentPairs};
 use super::sheet::header::{self, ChosenColumns, Verdict};
 use super::sheet::{is_key, unquoted};
 use super::skipped::Skip;
@@ -120,7 +119,7 @@ impl OneFile {
         };
         if self.chosen.is_none() && self.holds_throughout(line, is_keyed)? {
             return Err(Error::input(
-                "the first column has ids or numbers, not text; if it is text, give --columns 1,2",
+                "the first column has ids or numbers, not text; if it is text, give `columns` 1,2",
             ));
         }
         let columns = |count, sides| Some(Layout::Columns { count, sides, quotes });
@@ -155,9 +154,9 @@ impl OneFile {
         let cells = Vec::from_iter(line.split('\t'));
         if !cells.get(count..).is_some_and(|rest| rest.iter().all(|cell| cell.is_empty())) {
             let advice = match cells.len() < count {
-                true if line.contains('"') => "; --input-format csv reads a spreadsheet's cells of several lines",
+                true if line.contains('"') => "; `bitext_format` csv reads a spreadsheet's cells of several lines",
                 true => "",
-                false => "; --columns picks two of more",
+                false => "; `columns` picks two of more",
             };
             return Err(Error::input(format!("{} tab-separated columns, expected {count}{advice}", cells.len())));
         }
@@ -170,7 +169,7 @@ impl OneFile {
         let bar = match bars(line)[..] {
             [] if self.layout.is_none() => {
                 return Err(Error::input(
-                    "no \" ||| \" or tab between source and target; --input-format names other formats",
+                    "no \" ||| \" or tab between source and target; `bitext_format` names other formats",
                 ));
             }
             [] => return Err(Error::input("no \" ||| \" between source and target")),

@@ -49,7 +49,7 @@ pub(super) fn check_start(
     let zeros = line.iter().filter(|&&byte| byte == 0).count();
     if zeros > 1 && 3 * zeros > line.len() {
         return Err(Error::input(
-            "this looks like UTF-16 without a byte-order mark; name it with --encoding utf-16le or utf-16be",
+            "this looks like UTF-16 without a byte-order mark; name it with `encoding` utf-16le or utf-16be",
         ));
     }
     let returns = line.windows(2).filter(|two| two[0] == b'\r' && !two[1].is_ascii_whitespace()).count();
@@ -62,6 +62,11 @@ pub(super) fn check_start(
 impl Lines {
     pub(super) fn of(text: Text, expected: Option<&'static str>) -> Self {
         Self { name: text.file.name(), text, expected, number: 0, forgiven: Cell::default() }
+    }
+
+    /// Lines that do not start their file, and whose numbers are not known.
+    pub(super) fn of_middle(text: Text) -> Self {
+        Self { number: 1, ..Self::of(text, None) }
     }
 
     pub(super) fn text(&self) -> &Text {

@@ -3,12 +3,29 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
 const MOST_LINKS: usize = 40;
+
+/// The extensions of results that have no format of their own.
+pub const TEXT: &[&str] = &["txt", "tsv"];
+
+/// The temporary names in use. Holding them keeps [`exit_without_unfinished`] waiting.
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a program that is interrupted: removes its unfinished files, and ends it with `exit`.
+pub fn exit_without_unfinished(exit: impl FnOnce()) {
+    let paths = unfinished();
+    paths.iter().for_each(|path| drop(fs::remove_file(path)));
+    exit();
+}
 
 /// What a name leads to, once its symbolic links are followed.
 #[derive(Debug, PartialEq, Eq)]
@@ -54,7 +71,7 @@ fn duplicate(_: i32) -> io::Result<File> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-type Bytes = Box<dyn Write + Send>;
+pub type Bytes = Box<dyn Write + Send>;
 
 enum Encoder {
     Plain(Bytes),
@@ -119,6 +136,10 @@ impl Pending {
         remove_abandoned(folder, &prefix);
         let create = |path: &Path| File::create_new(path);
         let (file, temporary) = tempfile::Builder::new().prefix(&prefix).make_in(folder, create)?.into_parts();
+        let mut names = unfinished();
+        names.retain(|name| name.exists());
+        names.push(temporary.to_path_buf());
+        drop(names);
         // Where there are no locks, nothing is removed either.
         let _ = file.try_lock();
         permissions.map(|permissions| file.set_permissions(permissions)).transpose()?;
@@ -161,8 +182,8 @@ impl OutputFile {
         Self::open(path).map_err(|cause| Error::io(format_args!("cannot write {}", path.display()), &cause))
     }
 
-    pub fn standard_output() -> Self {
-        let writer = BufWriter::new(Encoder::Plain(Box::new(io::stdout())));
+    pub fn standard_output(stream: Bytes) -> Self {
+        let writer = BufWriter::new(Encoder::Plain(stream));
         Self { writer, pending: None, name: "standard output".into(), is_standard_output: true }
     }
 
@@ -184,11 +205,6 @@ impl OutputFile {
         };
         let writer = BufWriter::with_capacity(1 << 16, Encoder::for_name(path, Box::new(file))?);
         Ok(Self { writer, pending, name: path.display().to_string(), is_standard_output })
-    }
-
-    /// What a signal handler should remove.
-    pub fn temporary_path(&self) -> Option<&Path> {
-        self.pending.as_ref().map(|pending| &*pending.temporary)
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -223,11 +239,11 @@ impl OutputFile {
 
     /// Dropping the file without this leaves the final name as it was.
     pub fn finish(self) -> Result<()> {
-        name_together([self.complete()?])
+        name_together(vec![self.complete()?])
     }
 
     pub fn finish_with(self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
-        name_together([self.complete_with(write)?])
+        name_together(vec![self.complete_with(write)?])
     }
 }
 
@@ -249,7 +265,8 @@ pub struct Complete {
 }
 
 /// Gives all files their names, or none.
-pub fn name_together(files: impl IntoIterator<Item = Complete>) -> Result<()> {
+pub fn name_together(files: Vec<Complete>) -> Result<()> {
+    let _no_interruption = unfinished();
     let mut undoing = Vec::new();
     for Complete { pending, name } in files {
         match pending.map(Pending::replace).transpose() {

@@ -4,24 +4,23 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::lines::{TextFile, as_column};
-use super::segment::SegmentPair;
+pub use super::scored_pair::{Originals, ScoredPair};
 use super::sheet::{self, as_cell};
 use super::source::extension;
-use super::{tmx, xml};
+use super::tmx;
+use crate::choice::choice;
 use crate::error::{Error, Result};
-use crate::storage::Memory;
-use crate::text::{Sentences, Texts};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum PairFormat {
-    /// Score, source and target, between tabs.
-    #[default]
-    Tsv,
-    /// For spreadsheets.
-    Csv,
-    /// A translation memory.
-    Tmx,
+choice! {
+    /// The format of a file of scored sentence pairs.
+    pub enum PairFormat as "pair_format" {
+        /// Score, source and target, between tabs.
+        Tsv = 1,
+        /// For spreadsheets.
+        Csv = 2,
+        /// A translation memory.
+        Tmx = 3,
+    }
 }
 
 impl PairFormat {
@@ -41,53 +40,6 @@ impl PairFormat {
             Self::Tmx => &["tmx", "xml"],
         }
     }
-}
-
-/// A pair as it came, in TMX's terms. The id and the languages may be empty.
-#[derive(Clone, Copy)]
-pub struct Exported<'a> {
-    pub id: &'a str,
-    pub languages: [&'a str; 2],
-    pub markup: [&'a str; 2],
-}
-
-/// Those of a whole bitext.
-pub struct Originals {
-    ids: Sentences,
-    languages: [Sentences; 2],
-    markup: [Sentences; 2],
-}
-
-impl Originals {
-    pub fn new(memory: &Memory) -> Self {
-        let both = || [memory; 2].map(Sentences::new);
-        Self { ids: Sentences::new(memory), languages: both(), markup: both() }
-    }
-
-    pub fn push(&mut self, pair: &SegmentPair) -> Result<()> {
-        for side in 0..2 {
-            let original = pair.originals.as_ref().map(|originals| &originals[side]);
-            self.languages[side].push(original.map_or("", |original| &original.language))?;
-            self.markup[side]
-                .push(&original.map_or_else(|| xml::escaped(&pair.texts[side]), |original| original.markup().into()))?;
-        }
-        self.ids.push(&pair.id)
-    }
-
-    pub fn get(&self, pair: usize) -> Exported<'_> {
-        let [languages, markup] =
-            [&self.languages, &self.markup].map(|sides| sides.each_ref().map(|side| side.get(pair)));
-        Exported { id: self.ids.get(pair), languages, markup }
-    }
-}
-
-pub struct ScoredPair<'a> {
-    pub score: f32,
-    pub texts: [&'a str; 2],
-    /// Line numbers or ids, or nothing.
-    pub places: Vec<String>,
-    /// What TMX has in place of the texts.
-    pub original: Option<Exported<'a>>,
 }
 
 pub fn write<'a>(
@@ -130,7 +82,8 @@ pub fn read_line_numbers(file: &TextFile) -> Result<Vec<[String; 2]>> {
             [source, target] | [_, _, _, source, target] => place(source).zip(place(target)),
             _ => None,
         };
-        let expected = || Error::input("expected two line numbers, or the five columns of `bli mine --line-numbers`");
+        let expected =
+            || Error::input("expected two line numbers, or the five columns that mining writes with line numbers");
         places.map(|places| Some(places.into())).ok_or_else(expected)
     };
     file.lines_or_none()?.parse(parse).filter_map(Result::transpose).collect()

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use regex::{Captures, Regex};
 
-use crate::formats::regex;
+use crate::formats::pattern::regex;
 use crate::text::MAX_TEXT_BYTES;
 
 /// A name, or a run of numbers, since some tools write one character as its two surrogates.

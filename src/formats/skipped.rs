@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::job::{Note, NoteKind};
 use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,8 +86,16 @@ impl Skipped {
         self.tallies().iter().filter(|tally| tally.skip == skip).map(|tally| tally.count).sum()
     }
 
+    /// Of lines, rows and units, for any reason.
+    pub fn total(&self) -> usize {
+        self.tallies().iter().filter(|tally| tally.skip != Skip::PossibleHeader).map(|tally| tally.count).sum()
+    }
+
     /// A line for each reason. Counting then starts again.
-    pub fn take_notes(&self) -> Vec<String> {
-        self.tallies().drain(..).map(|tally| tally.skip.note(tally.count, &tally.first)).collect()
+    pub fn take_notes(&self) -> Vec<Note> {
+        self.tallies()
+            .drain(..)
+            .map(|tally| NoteKind::Skipped.note(tally.skip.note(tally.count, &tally.first)))
+            .collect()
     }
 }

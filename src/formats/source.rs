@@ -59,21 +59,26 @@ pub fn extension(path: &Path) -> String {
     name.rsplit_once('.').map_or("", |(_, extension)| extension).into()
 }
 
+/// A file that only the host can reach, such as one in a cluster's storage.
+pub trait HostFile: std::fmt::Debug + Send + Sync {
+    fn read_from(self: Arc<Self>, offset: u64) -> Box<dyn Read>;
+}
+
 /// A file, or standard input for the path `-`.
 #[derive(Clone, Debug)]
 pub struct TextFile {
     path: PathBuf,
+    host: Option<Arc<dyn HostFile>>,
     pub reading: Reading,
 }
 
 impl TextFile {
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), reading: Reading::default() }
+        Self { path: path.into(), host: None, reading: Reading::default() }
     }
 
-    /// Never standard input, which a library must leave to its host.
-    pub fn on_disk(path: &Path) -> Self {
-        Self::new(if path == Path::new("-") { Path::new("./-") } else { path })
+    pub(super) fn of_host(name: &str, host: Arc<dyn HostFile>) -> Self {
+        Self { host: Some(host), ..Self::new(name) }
     }
 
     pub fn with(self, reading: &Reading) -> Self {
@@ -108,14 +113,20 @@ impl TextFile {
 
     pub(super) fn open(&self) -> Result<Text> {
         let (reader, legacy) = self.decoded().map_err(|cause| Error::io(self.name(), &cause))?;
-        Ok(Text { reader, ahead: Cursor::default(), file: self.clone(), legacy, lines_ended: 0, since_mark: 0 })
+        Ok(Text { legacy, ..self.text_of(reader) })
+    }
+
+    /// From bytes that are UTF-8 already.
+    pub(super) fn text_of(&self, reader: Box<dyn BufRead>) -> Text {
+        Text { reader, ahead: Cursor::default(), file: self.clone(), legacy: None, lines_ended: 0, since_mark: 0 }
     }
 
     /// Decompressed, but not decoded.
     pub(super) fn bytes(&self) -> io::Result<Box<dyn BufRead>> {
-        decompressed(match self.is_standard_input() {
-            true => Box::new(BufReader::new(io::stdin())),
-            false => Box::new(BufReader::with_capacity(SAMPLE_BYTES, File::open(&self.path)?)),
+        decompressed(match self.host.clone() {
+            Some(host) => Box::new(BufReader::with_capacity(SAMPLE_BYTES, host.read_from(0))),
+            None if self.is_standard_input() => Box::new(BufReader::new(io::stdin())),
+            None => Box::new(BufReader::with_capacity(SAMPLE_BYTES, File::open(&self.path)?)),
         })
     }
 
@@ -154,6 +165,12 @@ fn peek(reader: &mut Box<dyn BufRead>, count: usize) -> io::Result<Vec<u8>> {
     let rest = std::mem::replace(reader, Box::new(io::empty()));
     *reader = Box::new(Cursor::new(start.clone()).chain(rest));
     Ok(start)
+}
+
+/// Whether a file that starts so is neither compressed nor in UTF-16.
+pub(super) fn is_plain(start: &[u8]) -> bool {
+    let is_compressed = niffler::sniff(Box::new(start)).is_ok_and(|(_, format)| format != niffler::Format::No);
+    !is_compressed && Encoding::for_bom(start).is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8)
 }
 
 fn decompressed(mut bytes: Box<dyn BufRead>) -> io::Result<Box<dyn BufRead>> {
@@ -283,7 +300,7 @@ impl Text {
 
 pub(super) fn invalid_utf8(valid: usize) -> Error {
     Error::input(format!(
-        "invalid UTF-8 at byte {}; if the file has another encoding, name it with --encoding",
+        "invalid UTF-8 at byte {}; if the file has another encoding, name it with `encoding`",
         valid + 1
     ))
 }

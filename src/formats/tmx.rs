@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::pairs::{Exported, ScoredPair};
+use super::scored_pair::{Exported, ScoredPair};
 use super::segment::{Code, Original, Part, Role};
 use super::units::{Unit, UnitReader};
 use super::xml::{self, Content, Element, escaped, language_tags, text_in};

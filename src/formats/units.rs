@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::bitext::SegmentPairs;
 use super::lines::TextFile;
-use super::segment::{Original, SegmentPair};
+use super::segment::{Original, SegmentPair, SegmentPairs};
 use super::skipped::Skip;
 use crate::error::{Error, Result};
 use crate::text::language::{is_same_language, is_same_tag};
@@ -47,7 +46,7 @@ pub fn places(present: &[&str], wanted: &[Option<String>; 2]) -> [Option<usize>;
 
 pub fn too_many_languages<'a>(present: impl IntoIterator<Item = &'a str>) -> Error {
     let present = Vec::from_iter(present).join(", ");
-    Error::input(format!("the file has the languages {present}; name two with --source-lang and --target-lang"))
+    Error::input(format!("the file has the languages {present}; name two with `source_language` and `target_language`"))
 }
 
 struct Picker {

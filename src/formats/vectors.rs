@@ -57,7 +57,9 @@ impl VectorFile {
         let layout = match width {
             _ if is_npy => read_npy_header(&mut reader, rows, width),
             Some(width) => Ok((raw_element, width)),
-            None => Err(Error::input("not a .npy file; for raw floats, give the values in a vector with --dim")),
+            None => {
+                Err(Error::input("not a .npy file; for raw floats, give the values in a vector with `vector_width`"))
+            }
         };
         match layout.map_err(|error| error.at(&name))? {
             (element, width @ 1..=MAX_WIDTH) => Ok(Self { reader, name, element, rows, width }),
@@ -139,7 +141,7 @@ fn read_npy_header(reader: impl Read, lines: usize, asked_width: Option<usize>) 
         }
         [rows, _] if rows != lines as u64 => format!("{rows} vectors, but the text has {lines} lines"),
         [_, width] => match asked_width {
-            Some(asked) if asked as u64 != width => format!("vectors of {width} values, but --dim is {asked}"),
+            Some(asked) if asked as u64 != width => format!("vectors of {width} values, but `vector_width` is {asked}"),
             _ => return Ok((element, width as usize)),
         },
         ref shape => format!("the shape is {shape:?}, expected a row for each line"),

@@ -7,6 +7,7 @@ use super::known::Known;
 use super::lines::TextFile;
 use super::skipped::Skip;
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::vectors::WordVectors;
 
 const MAX_WIDTH: usize = 1 << 16;
@@ -32,8 +33,8 @@ fn push(vectors: &mut WordVectors, word: String, values: Vec<f32>) -> Result<()>
 }
 
 /// Reads at most the first `most` words.
-pub fn read(file: &TextFile, most: usize) -> Result<WordVectors> {
-    let vectors = if file.extension() == "bin" { read_binary(file, most) } else { read_text(file, most) }?;
+pub fn read(file: &TextFile, most: usize, job: &Job) -> Result<WordVectors> {
+    let vectors = if file.extension() == "bin" { read_binary(file, most, job) } else { read_text(file, most, job) }?;
     if vectors.words.is_empty() { Err(Error::input("no word vectors").at(file.name())) } else { Ok(vectors) }
 }
 
@@ -50,7 +51,7 @@ fn push_line(vectors: &mut WordVectors, line: &str) -> Result<()> {
     push(vectors, word.join("\u{a0}"), values.iter().map(|field| number(field).unwrap_or(f32::NAN)).collect())
 }
 
-fn read_text(file: &TextFile, most: usize) -> Result<WordVectors> {
+fn read_text(file: &TextFile, most: usize, job: &Job) -> Result<WordVectors> {
     let mut lines = file.lines()?;
     let first = lines.next().transpose()?.unwrap_or_default();
     let (count, width) = match (header(&first), &fields(&first)[..]) {
@@ -65,6 +66,7 @@ fn read_text(file: &TextFile, most: usize) -> Result<WordVectors> {
     while vectors.words.len() < most
         && let Some(line) = first.take().or_else(|| lines.next()).transpose()?
     {
+        job.report_reading(vectors.words.len())?;
         push_line(&mut vectors, &line).or_else(|error| lines.forgive(error))?;
     }
     let found = vectors.words.len() + lines.forgiven();
@@ -76,7 +78,7 @@ fn read_text(file: &TextFile, most: usize) -> Result<WordVectors> {
     }
 }
 
-fn read_binary(file: &TextFile, most: usize) -> Result<WordVectors> {
+fn read_binary(file: &TextFile, most: usize, job: &Job) -> Result<WordVectors> {
     let failure = |cause: io::Error| Error::io("cannot be read", &cause);
     let mut reader = file.bytes().map_err(|cause| failure(cause).at(file.name()))?;
     let field = |reader: &mut dyn BufRead, end| {
@@ -90,6 +92,7 @@ fn read_binary(file: &TextFile, most: usize) -> Result<WordVectors> {
     let [count, width] = sizes.map_err(|error| error.at(file.name()))?;
     let (mut vectors, mut bytes) = (WordVectors { width, ..WordVectors::default() }, vec![0; 4 * width]);
     for number in 1..=count.min(most) {
+        job.report_reading(number)?;
         let place = || format!("{}: word {number}", file.name());
         let word = field(&mut reader, b' ').and_then(|word| reader.read_exact(&mut bytes).map(|()| word));
         let values = bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect();

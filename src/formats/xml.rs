@@ -218,7 +218,7 @@ impl Reader {
         let cause = match error {
             quick_xml::Error::Io(cause) => return self.text().failure(&cause),
             quick_xml::Error::Encoding(_) => {
-                "invalid UTF-8; if the file has another encoding, name it with --encoding".into()
+                "invalid UTF-8; if the file has another encoding, name it with `encoding`".into()
             }
             other => {
                 std::error::Error::source(&other).map_or_else(|| other.to_string(), |cause| format!("{other}: {cause}"))

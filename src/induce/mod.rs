@@ -13,34 +13,40 @@ use retrieve::Retrieving;
 pub use vectors::VectorOptions;
 
 use crate::align::{AlignOptions, Aligner, Method};
+use crate::choice::choice;
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Job, Note, NoteKind};
 use crate::lexicon::{CorpusWords, Filter, Lexicon, LexiconOptions, MiningScores, Ranking};
 use crate::mine::{LeftOut, MineOptions, Mined, Screened, mine_screened};
 use crate::model::{Engine, MAX_SUBWORDS, note_on_cut_lines};
 use crate::text::paragraphs::{Split, has_paragraphs};
 use crate::text::{Pair, Sentence, Sentences, Texts, Words, counted};
 
-/// How two monolingual corpora become a lexicon.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Route {
-    /// Find the sentences that translate each other.
-    #[default]
-    Mine,
-    /// Translate the sentences, for corpora that share no translations.
-    Generate,
-    /// Do both.
-    Both,
-    /// Train word vectors for each language and map them onto each other. It needs no model.
-    Map,
-    /// From those, learn to translate the corpora, and train joint vectors on the translations.
-    Joint,
+choice! {
+    /// How two monolingual corpora become a lexicon.
+    pub enum Route as "method" {
+        /// Find the sentences that translate each other.
+        Mine = 0,
+        /// Translate the sentences, for corpora that share no translations.
+        Generate = 1,
+        /// Do both.
+        Both = 2,
+        /// Train word vectors for each language and map them onto each other. It needs no model.
+        Map = 3,
+        /// From those, learn to translate the corpora, and train joint vectors on the translations.
+        Joint = 4,
+        /// The same as joint, with SENTID's vectors in place of BIVEC's.
+        JointSentid = 5,
+    }
 }
 
 impl Route {
     pub fn trains_vectors(self) -> bool {
-        matches!(self, Self::Map | Self::Joint)
+        self == Self::Map || self.is_joint()
+    }
+
+    pub fn is_joint(self) -> bool {
+        matches!(self, Self::Joint | Self::JointSentid)
     }
 
     pub fn mines(self) -> bool {
@@ -52,14 +58,14 @@ impl Route {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Preset {
-    /// Whatever measures best.
-    #[default]
-    Best,
-    /// The recipe of Shi, Zettlemoyer and Wang 2021, or for word vectors that of Marie and Fujita 2019.
-    Paper,
+choice! {
+    /// A set of defaults for the other options.
+    pub enum Preset as "preset" {
+        /// Whatever measures best. Results may improve from release to release.
+        Best = 0,
+        /// The recipe of Shi, Zettlemoyer and Wang 2021, or for word vectors that of Marie and Fujita 2019.
+        Paper = 1,
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -105,27 +111,25 @@ pub struct Induced {
 
 impl Induced {
     /// What the user should know of how the lexicon came about, a line each.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Note> {
         let mut notes = self.left_out.notes();
         notes.extend(note_on_cut_lines(self.cut_lines));
         if self.cut_translations > 0 {
-            notes.push(format!(
-                "left out {} that reached the limit of length",
-                counted(self.cut_translations, "translation")
-            ));
+            let translations = counted(self.cut_translations, "translation");
+            notes.push(NoteKind::Cut.note(format!("left out {translations} that reached the limit of length")));
         }
         if self.skipped_pairs > 0 {
             let pairs = counted(self.skipped_pairs, "pair");
-            notes.push(format!("left out {pairs} with more than {MAX_SUBWORDS} words or subwords on a side"));
+            let text = format!("left out {pairs} with more than {MAX_SUBWORDS} words or subwords on a side");
+            notes.push(NoteKind::Skipped.note(text));
         }
-        notes.extend(self.lexicon.distrust.map(|distrust| distrust.note().into()));
+        notes.extend(self.lexicon.distrust.map(|distrust| NoteKind::Advice.note(distrust.note())));
         notes
     }
 }
 
 /// The main job: a lexicon from two monolingual corpora of raw text, a sentence or paragraph to a line.
 pub fn induce(engine: Engine, lines: [&dyn Texts; 2], options: &InduceOptions, job: &Job) -> Result<Induced> {
-    options.mine.check()?;
     (!options.route.trains_vectors()).then(|| Aligner::new(engine, &options.align)).transpose()?;
     options.lexicon.check(engine)?;
     options.route.translates().then(|| options.generate.directions()).transpose()?;
@@ -133,7 +137,8 @@ pub fn induce(engine: Engine, lines: [&dyn Texts; 2], options: &InduceOptions, j
         return Err(Error::argument("map and joint work in memory: they take no memory limit and no work folder"));
     }
     let split = |side: usize| Split::of(lines[side], lines.into_iter().any(has_paragraphs), engine.pool(), job);
-    let lines: [&dyn Texts; 2] = [&split(0)?, &split(1)?];
+    let sentences = [split(0)?, split(1)?];
+    let lines: [&dyn Texts; 2] = [&sentences[0], &sentences[1]];
     if options.route.trains_vectors() {
         return vectors::induce(engine.device()?, lines, options, job);
     }
@@ -155,18 +160,24 @@ pub fn induce(engine: Engine, lines: [&dyn Texts; 2], options: &InduceOptions, j
     let (generated, cut_translations) =
         if options.route.translates() { generate::generate(rows, &options.generate, job)? } else { Default::default() };
 
-    let mined = found.pairs.iter().map(|pair| [lines[0].get(pair.source), lines[1].get(pair.target)]);
-    let made = generated[0].iter().zip(generated[1].iter()).map(Into::into);
+    let id = |side: usize, sentence: usize| (sentences[side].line_of(sentence) + 1).to_string();
+    let mined_side = |side: usize, index: usize| Sentence {
+        id: id(side, index),
+        ..Sentence::new(lines[side].get(index), Words::Raw)
+    };
+    let mined = found.pairs.iter().map(|pair| [mined_side(0, pair.source), mined_side(1, pair.target)]);
+    let made = generated[0].iter().zip(generated[1].iter());
+    let made = made.map(|(source, target)| [source, target].map(|text| Sentence::new(text, Words::Raw)));
     let sources = Sources {
         total: mined.len() + made.len(),
         mined_pairs: (options.route == Route::Both).then_some(mined.len()),
         corpora: retrieving.as_ref().map(|retrieving| &retrieving.words),
     };
-    let pairs = mined.chain(made).map(|pair| Ok(pair.map(|text| Sentence::new(text, Words::Raw))));
+    let pairs = mined.chain(made).map(Ok);
     let mut induced = align_and_rank(engine, pairs, sources, options, job)?;
     induced.lexicon.mining = histogram(&found);
     if let Some(retrieving) = retrieving.filter(|_| options.lexicon.examples > 0) {
-        retrieving.add_examples(&mut induced.lexicon, &corpora, job)?;
+        retrieving.add_examples(&mut induced.lexicon, &corpora, id, job)?;
     }
     Ok(Induced { cut_lines: found.cut_lines, cut_translations, left_out: corpora.left_out, generated, ..induced })
 }

@@ -41,9 +41,16 @@ impl Retrieving {
         Ok(())
     }
 
-    /// Shows the words of each entry without links in a sentence of their own corpora.
-    pub fn add_examples(&self, lexicon: &mut Lexicon, corpora: &Screened, job: &Job) -> Result<()> {
+    /// Shows the words of each entry without links in a sentence of their own corpora. `id` names a side's sentence.
+    pub fn add_examples(
+        &self,
+        lexicon: &mut Lexicon,
+        corpora: &Screened,
+        id: impl Fn(usize, usize) -> String,
+        job: &Job,
+    ) -> Result<()> {
         let side = |side: usize| Occurrences::best(&self.words[side], &self.samples[side], &corpora.sides[side], job);
-        quote_apart(lexicon, &[side(0)?, side(1)?], job.memory())
+        let id_of_row = |side: usize, row: usize| id(side, corpora.sides[side].first_line(row));
+        quote_apart(lexicon, &[side(0)?, side(1)?], id_of_row, job.memory())
     }
 }

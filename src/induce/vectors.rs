@@ -1,6 +1,6 @@
 //! The routes that need no pretrained model (Marie and Fujita 2019).
 
-use super::{InduceOptions, Induced, Route};
+use super::{InduceOptions, Induced};
 use crate::counts::Tokens;
 use crate::device::Device;
 use crate::error::{Error, Result};
@@ -62,11 +62,6 @@ impl VectorOptions {
         }
     }
 
-    pub fn with_seed(mut self, random_seed: u64) -> Self {
-        (self.train.random_seed, self.smt.random_seed) = (random_seed, random_seed);
-        self
-    }
-
     /// Trains each language's vectors, and maps them.
     pub fn mapped(
         &self,
@@ -96,13 +91,12 @@ pub fn induce(device: &Device, lines: [&dyn Texts; 2], all: &InduceOptions, job:
             "map and joint do not retrieve with a model, so they have no limit on that vocabulary",
         ));
     }
-    options.train.check()?;
     let tokens = |side: usize| Tokens::of(&Vec::from_iter(lines[side].iter()), false, pool, job);
     let corpora = [tokens(0)?, tokens(1)?];
     let mut found =
         options.mapped(device, &corpora, ranking.seed.as_deref().map_or(Supervision::None, Supervision::Start), job)?;
     let mut generated = <[Sentences; 2]>::default();
-    if all.route == Route::Joint {
+    if all.route.is_joint() {
         let (system, mut random) = (
             System::train(device, &corpora, &found, &options.smt, job, |_, _| Ok(()))?,
             Random(!options.smt.random_seed),

@@ -1,6 +1,10 @@
-//! Progress, cancellation and the thread pool.
+//! Progress, reports, cancellation and the thread pool.
 
 mod pool;
+mod progress;
+mod report;
+mod tasks;
+mod threads;
 
 use std::cell::{Cell, RefCell};
 use std::path::Path;
@@ -12,41 +16,14 @@ use crate::stored::Stored;
 use crate::text::Sentences;
 pub use pool::Pool;
 pub(crate) use pool::ranges;
+use progress::Plan;
+pub use progress::{Progress, Stage};
+use report::Recorder;
+pub use report::{Note, NoteKind, Report};
+pub(crate) use threads::is_express_thread;
 
-/// The part of the work that a progress report counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// Bytes of one file of a model.
-    Download,
-    /// Parts of a model.
-    Load,
-    /// Sentences.
-    Embed,
-    /// Sentence pairs compared.
-    Search,
-    /// Sentence pairs.
-    Align,
-    /// Sentence pairs.
-    Count,
-    /// Steps of training.
-    Train,
-    /// Words.
-    Rank,
-    /// Sentences.
-    Translate,
-    /// Iterations of mapping word vectors.
-    Map,
-    /// Vectors added to an approximate index, or looked up in it.
-    Index,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    pub stage: Stage,
-    pub done: u64,
-    /// Zero where it is not known.
-    pub total: u64,
-}
+/// Reading reports its progress after so many lines.
+const LINES_PER_REPORT: usize = 1024;
 
 /// Tells worker threads that their call has been cancelled or has failed.
 #[derive(Default)]
@@ -79,14 +56,16 @@ pub enum Early<'a> {
 
 type Keeper<'a> = Box<dyn FnMut(Early) + 'a>;
 
-type Listener<'a> = Box<dyn Fn(&str) + 'a>;
+type Listener<'a> = Box<dyn Fn(&Note) + 'a>;
 
-/// One call's link to its caller, and the room that it has. It stays on the calling thread, and so do the progress reports.
+/// One call's progress, report, memory limit and work folder. It stays on the calling thread, and so do its callbacks.
 pub struct Job<'a> {
     observer: RefCell<Option<Observer<'a>>>,
     keeper: RefCell<Option<Keeper<'a>>>,
     listener: Option<Listener<'a>>,
     progress: Cell<Progress>,
+    plan: RefCell<Plan>,
+    recorder: RefCell<Recorder>,
     cancel: Option<&'a AtomicBool>,
     memory: Memory,
     folder: Option<Folder>,
@@ -94,12 +73,13 @@ pub struct Job<'a> {
 
 impl Default for Job<'_> {
     fn default() -> Self {
-        let progress = Progress { stage: Stage::Load, done: 0, total: 0 };
         Self {
             observer: RefCell::new(None),
             keeper: RefCell::new(None),
             listener: None,
-            progress: Cell::new(progress),
+            progress: Cell::new(Progress::of(Stage::Load, 0, 0)),
+            plan: RefCell::default(),
+            recorder: RefCell::default(),
             cancel: None,
             memory: Memory::default(),
             folder: None,
@@ -114,8 +94,8 @@ impl<'a> Job<'a> {
     }
 
     /// Hands each early result to `keeper`, which can save it from a later failure.
-    pub fn with_keeper(self, keeper: impl FnMut(Early) + 'a) -> Self {
-        Self { keeper: RefCell::new(Some(Box::new(keeper))), ..self }
+    pub fn set_keeper(&self, keeper: impl FnMut(Early) + 'a) {
+        self.keeper.replace(Some(Box::new(keeper)));
     }
 
     pub fn keep(&self, result: Early) {
@@ -124,13 +104,37 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Hands `listener` what the user should know before the call ends, a line at a time.
-    pub fn with_notes(self, listener: impl Fn(&str) + 'a) -> Self {
+    /// Hands `listener` each note as soon as it is made.
+    pub fn with_notes(self, listener: impl Fn(&Note) + 'a) -> Self {
         Self { listener: Some(Box::new(listener)), ..self }
     }
 
-    pub fn note(&self, note: &str) {
-        self.listener.iter().for_each(|listener| listener(note));
+    pub fn note(&self, notes: impl IntoIterator<Item = Note>) {
+        for note in notes {
+            self.listener.iter().for_each(|listener| listener(&note));
+            self.record(|report| report.notes.push(note));
+        }
+    }
+
+    pub fn count(&self, name: &'static str, count: usize) {
+        self.record(|report| report.counts.push((name, count as f64)));
+    }
+
+    pub fn summarise(&self, summary: String) {
+        self.record(|report| report.summary = summary);
+    }
+
+    pub fn record(&self, change: impl FnOnce(&mut Report)) {
+        change(&mut self.recorder.borrow_mut().report);
+    }
+
+    pub fn into_report(self) -> Report {
+        self.recorder.into_inner().finish()
+    }
+
+    /// Names the long stages to come and their costs, in any unit, for the overall fraction.
+    pub fn plan(&self, steps: &[(Stage, f64)]) {
+        self.plan.replace(Plan::new(steps));
     }
 
     /// Cancels once `flag` is set, from any thread.
@@ -182,7 +186,21 @@ impl<'a> Job<'a> {
     }
 
     pub fn begin(&self, stage: Stage, total: u64) -> Result<()> {
-        self.report(Progress { stage, done: 0, total })
+        self.report(Progress::of(stage, 0, total))
+    }
+
+    /// It is cheap enough to call for each line.
+    pub fn report_reading(&self, lines: usize) -> Result<()> {
+        if lines.is_multiple_of(LINES_PER_REPORT) {
+            self.report(Progress::of(Stage::Read, lines as u64, 0))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The same lines or pairs, with progress reports while they are read.
+    pub fn reading<T>(&self, items: impl Iterator<Item = Result<T>>) -> impl Iterator<Item = Result<T>> {
+        items.enumerate().map(|(number, item)| self.report_reading(number).and(item))
     }
 
     pub fn advance(&self, steps: u64) -> Result<()> {
@@ -191,7 +209,9 @@ impl<'a> Job<'a> {
     }
 
     pub fn report(&self, progress: Progress) -> Result<()> {
+        let progress = Progress { fraction: self.plan.borrow_mut().follow(progress), ..progress };
         self.progress.set(progress);
+        self.recorder.borrow_mut().enter(progress.stage);
         self.stop().check()?;
         let go_on = self.observer.borrow_mut().as_mut().is_none_or(|observer| observer(progress));
         if go_on { Ok(()) } else { Err(Error::cancelled()) }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::candidates::MinedCounts;
 use super::{
     Aligned, CorpusWords, Entry, Evidence, Filter, Lexicon, LexiconOptions, Ranked, Ranking, Tables, examples, rank,
-    score, tables, terms,
+    tables, terms,
 };
 use crate::align::{Alignment, join_whole_words};
 use crate::counts::{CountedPair, Counts};
@@ -19,7 +19,7 @@ use crate::job::{Job, Pool, Stage};
 use crate::model::Engine;
 use crate::storage::{Array, Folder, Key, Memory};
 use crate::stored::Stored;
-use crate::text::{FOLDING_VERSION, Pair, Words, fold, texts};
+use crate::text::{Pair, Words, fold, texts};
 
 const COUNTS_STAGE: &str = "counts";
 
@@ -38,7 +38,7 @@ type Made = (Lexicon, Option<Arc<Filter>>);
 impl Bitext {
     /// Keeps what a lexicon with these options needs.
     pub fn new(options: &LexiconOptions, memory: &Memory) -> Self {
-        let joins_pieces = options.ranking() == Ranking::Evidence && options.tables != Tables::Only;
+        let joins_pieces = options.joins_pieces();
         let needs_pieces = joins_pieces && (options.max_words > 1 || options.tables != Tables::No);
         Self {
             words: Aligned::new(if joins_pieces { options.examples > 0 } else { options.quotes_text() }, memory),
@@ -73,14 +73,19 @@ impl Bitext {
     ) -> Result<Made> {
         options.check(engine)?;
         let Some(folder) = job.folder() else { return self.make(corpora, options, engine, job) };
-        let model = engine.model().map_or(Ok(Key::default()), |model| model.key(job))?;
+        let model = engine.model().map_or(Ok(Key::default()), |model| model.key(folder, job))?;
         let text = self.pieces.iter().fold(Key::default().and(&self.words), |key, pieces| key.and(pieces));
         let text = corpora.into_iter().fold(text, |key, corpora| key.and(corpora));
-        let key = text.and(&model).and_options(&(options, self.mined_pairs, score::WEIGHTS, FOLDING_VERSION));
-        let (lexicon, filter) = folder.find_or_make("lexicon", key, || {
-            let (lexicon, filter) = self.make(corpora, options, engine, job)?;
-            Ok((lexicon, filter.map(|filter| filter.store().to_bytes()).transpose()?))
-        })?;
+        let key = text.and(&model).and_options(&(options, self.mined_pairs));
+        let (lexicon, filter) = folder.find_or_make(
+            "lexicon",
+            key,
+            |_| Ok(false),
+            || {
+                let (lexicon, filter) = self.make(corpora, options, engine, job)?;
+                Ok((lexicon, filter.map(|filter| filter.store().to_bytes()).transpose()?))
+            },
+        )?;
         Ok((lexicon, filter.map(|bytes| Filter::restore(&Stored::from_bytes(&bytes)?).map(Arc::new)).transpose()?))
     }
 
@@ -120,7 +125,7 @@ impl Bitext {
         job.begin(Stage::Count, 2 * corpus.len() as u64)?;
         let Some(folder) = folder else { return counts.count(corpus, links, corpus.len(), pool, job) };
         let key = self.words.counts_key();
-        if let Some(piece) = folder.find(COUNTS_STAGE, key)? {
+        if let Some(piece) = folder.find(COUNTS_STAGE, key, |_| Ok(false))? {
             return counts.add(piece.section(0).iter().copied(), pool).map(|()| counts);
         }
         let counts = counts.count(corpus, links, corpus.len(), pool, job)?;

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::words::Words;
-use super::{Aligned, CorpusWords, Entry, Example, Lexicon, Sample};
+use super::{Aligned, CorpusWords, Entry, Example, Lexicon, Quoted, Sample};
 use crate::counts::{Vocabulary, folded_form};
 use crate::error::Result;
 use crate::job::{Job, Pool, ranges};
@@ -86,7 +86,9 @@ pub fn quote(lexicon: &mut Lexicon, bitext: &Aligned) -> Result<()> {
     for example in lexicon.entries.iter_mut().flat_map(|entry| &mut entry.examples) {
         let place = *places.entry(example.pair).or_insert(lexicon.sentences.len());
         if place == lexicon.sentences.len() {
-            add_sentences(&mut lexicon.sentences, bitext.written.shown(example.pair), &bitext.memory)?;
+            let texts = bitext.written.shown(example.pair).map(String::from);
+            let ids = bitext.written.ids(example.pair).map(String::from);
+            add_sentences(&mut lexicon.sentences, Quoted { texts, ids }, &bitext.memory)?;
         }
         example.spans = [0, 1].map(|side| bitext.written.shown_span(example.pair, side, example.spans[side]));
         example.pair = place;
@@ -94,29 +96,37 @@ pub fn quote(lexicon: &mut Lexicon, bitext: &Aligned) -> Result<()> {
     Ok(())
 }
 
-fn add_sentences(sentences: &mut Vec<[String; 2]>, texts: [&str; 2], memory: &Memory) -> Result<()> {
-    memory.charge_more(3 * size_of::<[String; 2]>() + texts[0].len() + texts[1].len(), WHAT)?;
-    sentences.push(texts.map(String::from));
+fn add_sentences(sentences: &mut Vec<Quoted>, quoted: Quoted, memory: &Memory) -> Result<()> {
+    let text_bytes: usize = quoted.texts.iter().chain(&quoted.ids).map(String::len).sum();
+    memory.charge_more(2 * size_of::<Quoted>() + text_bytes, WHAT)?;
+    sentences.push(quoted);
     Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Occurrence<'a> {
+    row: usize,
+    text: &'a str,
+    span: Span,
 }
 
 /// One sentence of a monolingual corpus for each of its commonest words.
 pub struct Occurrences<'a> {
     vocabulary: &'a Vocabulary,
-    best: Array<Option<(&'a str, Span)>>,
+    best: Array<Option<Occurrence<'a>>>,
 }
 
 impl<'a> Occurrences<'a> {
     pub fn best(words: &'a CorpusWords, sample: &Sample, rows: &'a dyn Texts, job: &Job) -> Result<Self> {
-        let mut best = Array::filled(None::<(&str, Span)>, words.vocabulary.words().len(), job.memory())?;
+        let mut best = Array::filled(None::<Occurrence>, words.vocabulary.words().len(), job.memory())?;
         let cost = |text: &str| text.len().abs_diff(BEST_BYTES);
         let mut sampled = sample.words.iter();
         for (row, spans) in sample.spans.iter().enumerate().filter(|(_, spans)| !spans.is_empty()) {
             let text = rows.get(row);
             for (&span, &word) in spans.iter().zip(&mut sampled) {
                 let held = &mut best[word as usize];
-                if held.is_none_or(|(held, _)| cost(text) < cost(held)) {
-                    *held = Some((text, span));
+                if held.is_none_or(|held| cost(text) < cost(held.text)) {
+                    *held = Some(Occurrence { row, text, span });
                 }
             }
             job.advance(0)?;
@@ -124,17 +134,27 @@ impl<'a> Occurrences<'a> {
         Ok(Self { vocabulary: &words.vocabulary, best })
     }
 
-    fn of(&self, word: &str) -> Option<(&'a str, Span)> {
+    fn of(&self, word: &str) -> Option<Occurrence<'a>> {
         self.best[self.vocabulary.find(word)?.id as usize]
     }
 }
 
 /// Gives each entry without links two sentences that hold its words, and do not translate each other.
-pub fn quote_apart(lexicon: &mut Lexicon, [sources, targets]: &[Occurrences; 2], memory: &Memory) -> Result<()> {
+pub fn quote_apart(
+    lexicon: &mut Lexicon,
+    [sources, targets]: &[Occurrences; 2],
+    id_of_row: impl Fn(usize, usize) -> String,
+    memory: &Memory,
+) -> Result<()> {
     for entry in lexicon.entries.iter_mut().filter(|entry| entry.count == 0) {
         if let (Some(source), Some(target)) = (sources.of(&entry.source), targets.of(&entry.target)) {
-            entry.examples.push(Example { pair: lexicon.sentences.len(), spans: [source.1, target.1] });
-            add_sentences(&mut lexicon.sentences, [source.0, target.0], memory)?;
+            entry.examples.push(Example { pair: lexicon.sentences.len(), spans: [source.span, target.span] });
+            let ids = [id_of_row(0, source.row), id_of_row(1, target.row)];
+            add_sentences(
+                &mut lexicon.sentences,
+                Quoted { texts: [source.text.into(), target.text.into()], ids },
+                memory,
+            )?;
         }
     }
     Ok(())

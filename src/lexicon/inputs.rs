@@ -124,6 +124,15 @@ impl Inputs {
         ])
     }
 
+    /// Those of the network with this name, if it takes so many.
+    pub fn named(network: &str, values: &[f32]) -> Option<Self> {
+        match NETWORKS.iter().position(|&(name, _)| name == network)? {
+            0 => values.try_into().ok().map(Self::Links),
+            1 => values.try_into().ok().map(Self::LinksAndVectors),
+            _ => values.try_into().ok().map(Self::Retrieval),
+        }
+    }
+
     /// Its place among the [`NETWORKS`].
     pub fn network(&self) -> usize {
         match self {

@@ -6,6 +6,7 @@ mod candidates;
 mod corpus_words;
 mod examples;
 mod filter;
+mod index;
 mod inputs;
 mod link_odds;
 mod pieces;
@@ -26,17 +27,20 @@ pub use corpus_words::CorpusWords;
 pub(crate) use corpus_words::{Sample, add_states};
 pub(crate) use examples::{Occurrences, quote_apart};
 pub use filter::Filter;
+use foldhash::HashMap;
+pub use index::Index;
 pub use inputs::{Inputs, NETWORKS};
 use rank::Cut;
 pub(crate) use rank::{Evidence, Ranked, rank};
 pub use retrieval::Distrust;
 use serde::{Deserialize, Serialize};
-pub use tables::TableRow;
+pub use tables::{NULL_WORD, TableRow};
+pub use terms::MOST_WORDS;
 pub use written::Written;
 
 use crate::error::{Error, Result};
 use crate::model::Engine;
-use crate::text::Span;
+use crate::text::{Span, fold};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -52,6 +56,15 @@ pub struct Entry {
 impl Entry {
     /// The memory that one takes, with its words and while it is sorted and written.
     const BYTES: usize = size_of::<Self>() + 144;
+
+    pub fn word(&self, side: usize) -> &str {
+        [&self.source, &self.target][side]
+    }
+
+    /// Whether the target only repeats the source.
+    pub fn is_copy(&self) -> bool {
+        fold(&self.source) == fold(&self.target)
+    }
 }
 
 /// What an entry's score rests on.
@@ -75,6 +88,14 @@ pub struct Example {
     pub spans: [Span; 2],
 }
 
+/// A sentence pair that examples quote.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Quoted {
+    pub texts: [String; 2],
+    /// Each sentence's id in its file, or else its number from one. That of a generated pair is empty.
+    pub ids: [String; 2],
+}
+
 /// A histogram of the scores of all candidate sentence pairs, in equal bins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MiningScores {
@@ -90,13 +111,53 @@ pub struct MiningScores {
 pub struct Lexicon {
     /// Frequent sources first, and each source's best target first.
     pub entries: Vec<Entry>,
-    /// The sentence pairs that examples quote.
-    pub sentences: Vec<[String; 2]>,
+    pub sentences: Vec<Quoted>,
+    pub languages: [Option<String>; 2],
     /// p(target | source) and p(source | target), if they were asked for.
     pub tables: Option<[Vec<TableRow>; 2]>,
     pub mining: Option<MiningScores>,
     /// Why it has only what the links support, though retrieval was tried.
     pub distrust: Option<Distrust>,
+}
+
+impl Lexicon {
+    /// These entries in this order, with their features and examples. It has no lexical tables.
+    pub fn subset(&self, entries: &[usize]) -> Result<Self> {
+        let mut subset = Self { languages: self.languages.clone(), mining: self.mining.clone(), ..Self::default() };
+        let mut new_places = HashMap::default();
+        for &index in entries {
+            let mut entry = self.entry(index)?.clone();
+            for example in &mut entry.examples {
+                example.pair = *new_places.entry(example.pair).or_insert_with(|| {
+                    subset.sentences.push(self.sentences[example.pair].clone());
+                    subset.sentences.len() - 1
+                });
+            }
+            subset.entries.push(entry);
+        }
+        Ok(subset)
+    }
+
+    pub fn entry(&self, index: usize) -> Result<&Entry> {
+        let missing = || Error::argument(format!("there is no entry {index}: the lexicon has {}", self.entries.len()));
+        self.entries.get(index).ok_or_else(missing)
+    }
+
+    /// Adds a sentence pair from a file, and makes an example of it unless the spans do not fit its text.
+    pub fn quote(&mut self, quoted: Quoted, spans: [Span; 2]) -> Option<Example> {
+        let example = Example { pair: self.sentences.len(), spans };
+        example.fits(&quoted).then(|| self.sentences.push(quoted)).map(|()| example)
+    }
+}
+
+impl Example {
+    pub fn fits(&self, quoted: &Quoted) -> bool {
+        quoted
+            .texts
+            .iter()
+            .zip(self.spans)
+            .all(|(text, span)| text.get(span.start as usize..span.end as usize).is_some())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,6 +214,11 @@ impl LexiconOptions {
         self.filter.as_ref().map_or(self.ranking, |filter| filter.ranking())
     }
 
+    /// Whether neighbouring pieces that are linked to one word count as one word.
+    pub(crate) fn joins_pieces(&self) -> bool {
+        self.ranking() == Ranking::Evidence && self.tables != Tables::Only
+    }
+
     /// A filter that was trained without word vectors must not get any.
     fn takes_vectors(&self) -> bool {
         self.filter.as_ref().is_none_or(|filter| filter.uses_model())
@@ -173,12 +239,6 @@ impl LexiconOptions {
     }
 
     pub fn check(&self, engine: Engine) -> Result<()> {
-        if self.min_score.is_some_and(|score| !(0.0..=1.0).contains(&score)) {
-            return Err(Error::argument("the least score must lie between 0 and 1"));
-        }
-        if self.max_words > terms::MOST_WORDS {
-            return Err(Error::argument(format!("a term has at most {} words", terms::MOST_WORDS)));
-        }
         match (&self.seed, &self.filter) {
             (Some(_), Some(_)) => Err(Error::argument("give a seed lexicon or a trained filter, not both")),
             (Some(seed), _) if seed.entries.is_empty() => Err(Error::input("the seed lexicon is empty")),

@@ -11,7 +11,7 @@ use super::inputs::{Inputs, NETWORKS};
 use super::words::Words;
 use crate::mlp::Mlp;
 
-pub const WEIGHTS: &str = include_str!("weights.json");
+const WEIGHTS: &str = include_str!("weights.json");
 pub const CUT: Cut = Cut { first: 0.2, further: 0.3, top: usize::MAX };
 
 /// In the order of [`NETWORKS`].

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::job::Stop;
 
 /// What a token without a link is linked to.
-const NULL: &str = "NULL";
+pub const NULL_WORD: &str = "NULL";
 /// The memory that two tokens take while they are counted, and then as a row of each table.
 const PAIR_BYTES: usize = 400;
 
@@ -31,7 +31,7 @@ pub fn tables(bitext: &Aligned, stop: &Stop) -> Result<[Vec<TableRow>; 2]> {
             let mut is_linked = vec![false; words[side].len()];
             links.iter().for_each(|link| is_linked[link.end(side)] = true);
             for index in (0..is_linked.len()).filter(|&index| !is_linked[index]) {
-                let mut tokens = [NULL; 2];
+                let mut tokens = [NULL_WORD; 2];
                 tokens[side] = token(side, index);
                 *counts.entry(tokens).or_default() += 1;
             }

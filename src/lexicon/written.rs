@@ -11,18 +11,24 @@ pub struct Written {
     placeholders: [Ragged<[Span; 2]>; 2],
     /// The text with its placeholders, or nothing if it has none.
     shown: [Sentences; 2],
+    ids: [Sentences; 2],
 }
 
 impl Keyed for Written {
     fn add_to(&self, key: Key) -> Key {
-        key.and(&self.texts).and(&self.words).and(&self.shown)
+        key.and(&self.texts).and(&self.words).and(&self.shown).and(&self.ids)
     }
 }
 
 impl Written {
     pub fn new(memory: &Memory) -> Self {
-        let (texts, shown) = ([memory; 2].map(Sentences::new), [memory; 2].map(Sentences::new));
-        Self { texts, words: [memory; 2].map(Ragged::new), placeholders: [memory; 2].map(Ragged::new), shown }
+        Self {
+            texts: [memory; 2].map(Sentences::new),
+            words: [memory; 2].map(Ragged::new),
+            placeholders: [memory; 2].map(Ragged::new),
+            shown: [memory; 2].map(Sentences::new),
+            ids: [memory; 2].map(Sentences::new),
+        }
     }
 
     pub fn push(&mut self, pair: &Pair, words: &[Vec<Span>; 2]) -> Result<()> {
@@ -37,6 +43,7 @@ impl Written {
             shown += if places.is_empty() { "" } else { &sentence.text[copied..] };
             self.texts[side].push(&sentence.text).and(self.words[side].push(&words[side]))?;
             self.shown[side].push(&shown).and(self.placeholders[side].push(&places))?;
+            self.ids[side].push(&sentence.id)?;
         }
         Ok(())
     }
@@ -55,6 +62,10 @@ impl Written {
             before.map_or(offset, |[gap, place]| offset - gap.end + place.end)
         };
         Span { start: moved(span.start), end: moved(span.end - 1) + 1 }
+    }
+
+    pub fn ids(&self, pair: usize) -> [&str; 2] {
+        self.ids.each_ref().map(|side| side.get(pair))
     }
 
     pub fn texts(&self, pair: usize) -> [&str; 2] {

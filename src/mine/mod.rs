@@ -10,9 +10,10 @@ use rayon::prelude::*;
 pub use screen::LeftOut;
 pub(crate) use screen::{Languages, Screened};
 
+use crate::choice::choice;
 use crate::device::{Device, MAX_NEIGHBOURS, Margin, Neighbour, Neighbours, cpu};
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Job, Note};
 use crate::model::note_on_cut_lines;
 use crate::model::{Engine, Model, WordStates};
 pub use crate::model::{SentenceVectors, Unrounded};
@@ -20,20 +21,18 @@ use crate::search::{IndexOptions, search, search_unrounded};
 use crate::storage::{Array, Memory};
 use crate::text::Texts;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Retrieval {
-    /// The best pairs of both directions, each sentence used once.
-    #[default]
-    Max,
-    /// Sentences that are each other's best.
-    Intersect,
-    /// The best target of each source.
-    #[cfg_attr(feature = "cli", value(alias = "fwd"))]
-    Forward,
-    /// The best source of each target.
-    #[cfg_attr(feature = "cli", value(alias = "bwd"))]
-    Backward,
+choice! {
+    /// Which best matches become pairs.
+    pub enum Retrieval as "retrieval" {
+        /// The best pairs of both directions, each sentence used once.
+        Max = 0,
+        /// Sentences that are each other's best.
+        Intersect = 1,
+        /// The best target of each source.
+        Forward = 2 or "fwd",
+        /// The best source of each target.
+        Backward = 3 or "bwd",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -63,22 +62,9 @@ impl Default for MineOptions {
 }
 
 impl MineOptions {
-    pub fn check(&self) -> Result<()> {
-        if !(1..=MAX_NEIGHBOURS).contains(&self.neighbours) {
-            return Err(Error::argument(format!("the number of neighbours must lie between 1 and {MAX_NEIGHBOURS}")));
-        }
-        if self.threshold.is_some_and(f32::is_nan) {
-            return Err(Error::argument("the threshold is not a number"));
-        }
-        if self.share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-            return Err(Error::argument("the share of pairs to keep must lie between 0 and 1"));
-        }
-        Ok(())
-    }
-
-    /// The same where the vectors' width is known, ahead of making or reading them.
+    /// Refuses an index that does not suit vectors of this width, ahead of making or reading them.
     pub fn check_for(&self, width: usize) -> Result<()> {
-        self.check().and(self.index.as_ref().map_or(Ok(()), |index| index.check(width)))
+        self.index.as_ref().map_or(Ok(()), |index| index.check(width))
     }
 
     pub(crate) fn has_automatic_cut(&self) -> bool {
@@ -136,7 +122,7 @@ pub struct Mined {
 
 impl Mined {
     /// What the user should know of the lines that were left out or cut, a line each.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Note> {
         self.left_out.notes().into_iter().chain(note_on_cut_lines(self.cut_lines)).collect()
     }
 
@@ -191,7 +177,6 @@ pub fn mine_vectors(
     options: &MineOptions,
     job: &Job,
 ) -> Result<Mined> {
-    options.check()?;
     let found =
         search(device, vectors, options.searched_neighbours(job.folder().is_some()), options.index.as_ref(), job)?;
     found.map_or(Ok(Mined::default()), |found| mine_neighbours(Engine::Device(device), &found, options, job))
@@ -199,7 +184,6 @@ pub fn mine_vectors(
 
 /// The same from a caller's own vectors.
 pub fn mine_unrounded(device: &Device, vectors: [Unrounded; 2], options: &MineOptions, job: &Job) -> Result<Mined> {
-    options.check()?;
     let k = options.searched_neighbours(job.folder().is_some());
     let found = search_unrounded(device, vectors, k, options.index.as_ref(), job)?;
     found.map_or(Ok(Mined::default()), |found| mine_neighbours(Engine::Device(device), &found, options, job))

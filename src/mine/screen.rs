@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::corpus::{Distinct, key_hash};
 use crate::counts::{Vocabulary, count_words};
 use crate::error::Result;
-use crate::job::{Job, Pool, Stage};
+use crate::job::{Job, Note, NoteKind, Pool, Stage};
 use crate::storage::Array;
 use crate::text::{Texts, counted, lexical_words, row_chunks};
 
@@ -27,11 +27,15 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
-    pub fn notes(self) -> Vec<String> {
+    pub fn total(self) -> usize {
+        self.blank + self.repeated + self.in_both + self.foreign
+    }
+
+    pub fn notes(self) -> Vec<Note> {
         let note = |start: &str, kinds: [(usize, &str, &str); 2]| {
             let present = kinds.into_iter().filter(|&(count, ..)| count > 0);
             let kinds = Vec::from_iter(present.map(|(count, thing, reason)| counted(count, thing) + reason));
-            (!kinds.is_empty()).then(|| format!("{start} {}", kinds.join(", and ")))
+            (!kinds.is_empty()).then(|| NoteKind::Skipped.note(format!("{start} {}", kinds.join(", and "))))
         };
         let idle = [(self.blank, "blank line", ""), (self.repeated, "repeated line", "")];
         let untranslated = [

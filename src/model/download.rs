@@ -62,7 +62,7 @@ pub fn fetch(repository: &str, file: &Path, cache: &Path, job: &Job) -> Result<O
             match events.recv_timeout(Duration::from_millis(100)) {
                 Ok(Event::Bytes { done, total }) => {
                     heard = Instant::now();
-                    job.report(Progress { stage: Stage::Download, done, total })?;
+                    job.report(Progress::of(Stage::Download, done, total))?;
                 }
                 Ok(Event::Finished(Ok(path))) => return Ok(Some(path)),
                 Ok(Event::Finished(Err(HFError::EntryNotFound { .. }))) => return Ok(None),

@@ -6,7 +6,7 @@ use super::encoder::Wanted;
 use super::{Frame, Model, Readout, chunks};
 use crate::device::Batch;
 use crate::error::Result;
-use crate::job::{Job, Stage, Stop};
+use crate::job::{Job, Note, NoteKind, Stage, Stop};
 use crate::text::{Span, Token, counted};
 
 /// A state of unit length is kept in eight bits, as so many times its values. Few of those pass a half.
@@ -34,6 +34,7 @@ pub(super) struct Pass {
 }
 
 /// A sentence, and those of its words whose states are wanted.
+#[derive(Clone, Copy)]
 pub(super) struct Input<'a, T> {
     pub text: T,
     pub words: &'a [Span],
@@ -47,9 +48,9 @@ fn subwords_of(word: Span, tokens: &[Token]) -> Option<Range<usize>> {
 }
 
 /// Says so if any lines lost their end.
-pub fn note_on_cut_lines(lines: usize) -> Option<String> {
-    (lines > 0)
-        .then(|| format!("{} longer than the model's limit; only the start was embedded", counted(lines, "line")))
+pub fn note_on_cut_lines(lines: usize) -> Option<Note> {
+    let text = format!("{} longer than the model's limit; only the start was embedded", counted(lines, "line"));
+    (lines > 0).then(|| NoteKind::Cut.note(text))
 }
 
 impl Model {
@@ -63,17 +64,13 @@ impl Model {
     pub fn embed<T: AsRef<str> + Send>(
         &self,
         sentences: impl Iterator<Item = Result<T>>,
+        side: usize,
         total: usize,
         job: &Job,
         consume: impl FnMut(Embedded) -> Result<()>,
     ) -> Result<()> {
         let inputs = sentences.map(|text| Ok(Input { text: text?, words: &[] }));
-        self.encode(
-            inputs,
-            Pass { side: 0, readout: Some(Readout::Sentence), stage: Stage::Embed, total },
-            job,
-            consume,
-        )
+        self.encode(inputs, Pass { side, readout: Some(Readout::Sentence), stage: Stage::Embed, total }, job, consume)
     }
 
     pub(crate) fn width_of(&self, readout: Readout) -> usize {

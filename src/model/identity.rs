@@ -1,12 +1,12 @@
-//! What a work folder knows a model by: the content of its files, and the arithmetic that runs it.
+//! What work folders and parts know a model by: the content of its files.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 
 use super::locate::every_file;
-use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::storage::Key;
@@ -19,7 +19,8 @@ const BYTES_PER_TOKEN: usize = 4;
 
 pub struct Identity {
     root: PathBuf,
-    key: OnceLock<Key>,
+    /// By the key that each starts from.
+    keys: Mutex<BTreeMap<Key, Key>>,
     pub piece_bytes: usize,
 }
 
@@ -27,17 +28,18 @@ impl Identity {
     pub fn new(root: PathBuf, batch_tokens: usize) -> Self {
         Self {
             root,
-            key: OnceLock::new(),
+            keys: Mutex::default(),
             piece_bytes: MOST_PIECE_BYTES.min(PIECE_BATCHES * BYTES_PER_TOKEN * batch_tokens),
         }
     }
 
-    /// The first call reads the whole model.
-    pub fn key(&self, device: &Device, job: &Job) -> Result<Key> {
-        if let Some(key) = self.key.get() {
-            return Ok(*key);
+    /// The first call with each `start` reads the whole model.
+    pub fn key(&self, start: Key, job: &Job) -> Result<Key> {
+        let keys = || self.keys.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&key) = keys().get(&start) {
+            return Ok(key);
         }
-        let (mut key, mut bytes) = (device.key(), Vec::new());
+        let (mut key, mut bytes) = (start, Vec::new());
         for name in every_file(&self.root)? {
             let path = self.root.join(&name);
             let failure = |cause| Error::io(path.display(), &cause);
@@ -49,6 +51,7 @@ impl Identity {
                 job.advance(0)?;
             }
         }
-        Ok(*self.key.get_or_init(|| key))
+        keys().insert(start, key);
+        Ok(key)
     }
 }

@@ -41,7 +41,7 @@ use crate::device::decoding::Decoding;
 use crate::device::{AnyBackend, Device, DeviceOptions, Needs};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
-use crate::storage::Key;
+use crate::storage::{Folder, Key};
 
 pub const DEFAULT_MODEL: &str = "sentence-transformers/LaBSE";
 
@@ -200,9 +200,16 @@ impl Model {
     }
 
     /// For work that is kept in a folder.
-    pub(crate) fn key(&self, job: &Job) -> Result<Key> {
+    pub(crate) fn key(&self, folder: &Folder, job: &Job) -> Result<Key> {
         self.charge(self.profile.layer, job)?;
-        Ok(self.identity.key(&self.device, job)?.and_options(&self.frames))
+        Ok(self.identity.key(self.device.key(folder), job)?.and_options(&self.frames))
+    }
+
+    /// The same on any device and in any release: its files, and the tokens that name its languages.
+    pub(crate) fn fingerprint(&self, job: &Job) -> Result<Key> {
+        let frames = self.frames.as_flattened().iter().flatten();
+        let files = self.identity.key(Key::default(), job)?;
+        Ok(frames.fold(files, |key, frame| key.and_values(&frame.before).and_values(&frame.after)))
     }
 
     /// Counts an estimate of the host's memory that the model takes, up to this layer, against the job's limit.

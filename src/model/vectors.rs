@@ -12,7 +12,7 @@ use super::{Model, Readout};
 use crate::device::Rows;
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool};
-use crate::storage::{Array, Key, Keyed, Memory, Piece};
+use crate::storage::{Array, Key, Keyed, Memory, Piece, spot_sample};
 use crate::text::{Ragged, Span, Texts};
 
 const VECTORS_STAGE: &str = "vectors";
@@ -183,7 +183,7 @@ impl Model {
         let kind = readout.unwrap_or(Readout::Sentence);
         let vectors = SentenceVectors::new(0, self.width_of(kind), job.memory())?;
         let mut all = Encoded { vectors, lengths: Array::new(job.memory()), cut: 0 };
-        let settings = self.key(job)?.and_options(&(kind, self.frame(kind, side)?));
+        let settings = self.key(folder, job)?.and_options(&(kind, self.frame(kind, side)?));
         let mut rows = 0..0;
         for piece in settings.pieces(texts.iter().map(Ok), self.identity.piece_bytes, |text| text.len()) {
             let (key, texts) = piece?;
@@ -191,14 +191,26 @@ impl Model {
             // Vectors and states are kept apart, so that the vectors serve whichever words are asked for.
             let states_key = rows.clone().map(words_of).fold(key, Key::and_values);
             let has_words = rows.clone().any(|row| !words_of(row).is_empty());
-            let mut kept_vectors = if readout.is_some() { folder.find(VECTORS_STAGE, key)? } else { None };
-            let kept_states = if has_words { folder.find(STATES_STAGE, states_key)? } else { None };
+            let inputs = Vec::from_iter(
+                texts.into_iter().zip(rows.clone()).map(|(text, row)| Input { text, words: words_of(row) }),
+            );
+            let mut kept_vectors = match readout {
+                Some(kind) => {
+                    folder.find(VECTORS_STAGE, key, |kept| self.gives_vectors(kept, &inputs, side, kind, job))?
+                }
+                None => None,
+            };
+            let kept_states = if has_words {
+                folder.find(STATES_STAGE, states_key, |kept| self.gives_states(kept, &inputs, side, job))?
+            } else {
+                None
+            };
             let missing_readout = readout.filter(|_| kept_vectors.is_none());
             let lacks_states = has_words && kept_states.is_none();
             let mut new_states = Array::new(job.memory());
             if missing_readout.is_some() || lacks_states {
-                let input = |(text, row)| Input { text, words: if lacks_states { words_of(row) } else { &[] } };
-                let inputs = texts.into_iter().zip(rows.clone()).map(input);
+                let inputs =
+                    inputs.iter().map(|&input| if lacks_states { input } else { Input { words: &[], ..input } });
                 let Encoded { vectors, lengths, cut } =
                     self.encode_now(inputs, side, missing_readout, job, |rows| new_states.extend_from_slice(rows))?;
                 if missing_readout.is_some() {
@@ -219,6 +231,38 @@ impl Model {
             }
         }
         Ok(all)
+    }
+
+    /// Whether a sample of the texts still has the vectors that were kept.
+    fn gives_vectors(
+        &self,
+        kept: &Piece,
+        inputs: &[Input<&str>],
+        side: usize,
+        kind: Readout,
+        job: &Job,
+    ) -> Result<bool> {
+        let sample = spot_sample(inputs.iter().map(|input| input.text));
+        let chosen = sample.iter().map(|&row| Input { words: &[], ..inputs[row] });
+        let fresh = self.encode_now(chosen, side, Some(kind), &job.within_stage(), |_| Ok(()))?.vectors;
+        let kept_row = |row: usize| kept.section::<f16>(0).chunks_exact(fresh.width).nth(row);
+        Ok(sample.iter().enumerate().all(|(place, &row)| kept_row(row) == Some(fresh.row(place))))
+    }
+
+    /// The same for the states of their words.
+    fn gives_states(&self, kept: &Piece, inputs: &[Input<&str>], side: usize, job: &Job) -> Result<bool> {
+        let mut starts = vec![0];
+        for input in inputs {
+            starts.push(starts[starts.len() - 1] + input.words.len() * self.state_width());
+        }
+        let sample = spot_sample(inputs.iter().map(|input| input.text));
+        let mut fresh = Vec::new();
+        self.encode_now(sample.iter().map(|&row| inputs[row]), side, None, &job.within_stage(), |states| {
+            fresh.extend_from_slice(states);
+            Ok(())
+        })?;
+        let kept_states = |&row: &usize| kept.section::<i8>(0).get(starts[row]..starts[row + 1]);
+        Ok(sample.iter().filter_map(kept_states).flatten().eq(&fresh))
     }
 
     fn encode_now<'a>(

@@ -4,7 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CorpusParts, Part};
+use super::origin::{ALIGNMENT, FIRST_ROUND, MODEL, Origin, RANKING};
+use super::part::Part;
+use super::words::CorpusParts;
 use crate::align::Aligner;
 use crate::counts::{CountedPair, Counts, Vocabulary};
 use crate::error::{Error, Result};
@@ -12,6 +14,7 @@ use crate::induce::{InduceOptions, Induced, LinkedBitext};
 use crate::job::{Job, Pool, Stage};
 use crate::lexicon::{Aligned, Evidence, LexiconOptions, Ranked, rank};
 use crate::model::Engine;
+use crate::storage::Key;
 use crate::text::{Link, Pair, fold};
 
 const LINKS: &str = "part-with-links";
@@ -62,9 +65,15 @@ fn check_words_only(options: &LexiconOptions) -> Result<()> {
     }
 }
 
+fn ranking_key(options: &LexiconOptions) -> Key {
+    Key(options.joins_pieces().into())
+}
+
+/// `shard` tells apart shards that have the same pairs.
 pub fn align<'a>(
     engine: Engine,
     pairs: impl ExactSizeIterator<Item = Pair<'a>>,
+    shard: u64,
     options: &InduceOptions,
     job: &Job,
 ) -> Result<Part> {
@@ -73,15 +82,28 @@ pub fn align<'a>(
         return Err(Error::argument("each shard would train another aligner; give one that is trained"));
     }
     let (mut linked, total) = (LinkedBitext::new(&options.lexicon, job.memory()), pairs.len());
-    Aligner::new(engine, &options.align)?
-        .align(pairs.map(Ok), total, job, |pair, found| linked.push_or_skip(&pair, found))?;
+    let mut origin = Origin::default()
+        .with(ALIGNMENT, options.align.add_to(Key::default())?)
+        .with(RANKING, ranking_key(&options.lexicon));
+    Aligner::new(engine, &options.align)?.align(pairs.map(Ok), total, job, |pair, found| {
+        origin.add_row(&pair, Key(shard.into()));
+        linked.push_or_skip(&pair, found)
+    })?;
+    if options.align.method.needs_model() {
+        origin = origin.with(MODEL, engine.model()?.fingerprint(job)?);
+    }
     let Aligned { corpus, links, .. } = &linked.bitext.words;
     let pairs = links.iter().enumerate().map(|(index, links)| (corpus.pair(index).map(Vec::from), links.into()));
-    Part::new(LINKS, &Shard { spellings: spellings_of(&corpus.vocabularies), pairs: pairs.collect() })
+    Part::new(
+        LINKS,
+        &Shard { spellings: spellings_of(&corpus.vocabularies), pairs: pairs.collect() },
+        &origin.as_one_share(),
+    )
 }
 
 /// `first_round` is the merge of all shards' counts without it.
 pub fn count(links: &Part, first_round: Option<&Part>, pool: &Pool, job: &Job) -> Result<Part> {
+    let mut origin = links.origin()?;
     let (shard, Aligned { mut corpus, links: mut lists, .. }) =
         (links.summary::<Shard>(LINKS)?, Aligned::new(false, job.memory()));
     let ids =
@@ -96,6 +118,14 @@ pub fn count(links: &Part, first_round: Option<&Part>, pool: &Pool, job: &Job) -
     job.begin(Stage::Count, (1 + u64::from(first_round.is_some())) * pairs as u64)?;
     if let Some(first_round) = first_round {
         let all: Counted = first_round.summary(COUNTS)?;
+        let first = first_round.origin()?;
+        origin.require_all_of(&first)?;
+        if !first.has_gaps {
+            if !origin.shares.is_subset(&first.shares) {
+                return Err(Error::argument("this shard is not among those of the first round"));
+            }
+            origin = origin.with(FIRST_ROUND, Key(first.rows));
+        }
         let ids = renumber(&all.spellings, |side, spelled, _| Ok(corpus.vocabularies[side].id(&fold(spelled))))?;
         let own = |pair: &CountedPair| Some([ids[0][pair.words[0] as usize]?, ids[1][pair.words[1] as usize]?]);
         counts.add(all.word_pairs.iter().filter_map(own).map(CountedPair::uncounted), pool)?;
@@ -104,7 +134,7 @@ pub fn count(links: &Part, first_round: Option<&Part>, pool: &Pool, job: &Job) -
         counts.add_links(&corpus, &lists, pairs, pool, job)?;
     }
     let word_pairs = counts.pairs().iter().filter(|pair| pair.counts != Default::default()).copied().collect();
-    Part::new(COUNTS, &Counted { spellings: shard.spellings, word_pairs, sentence_pairs: pairs, all_pairs })
+    Part::new(COUNTS, &Counted { spellings: shard.spellings, word_pairs, sentence_pairs: pairs, all_pairs }, &origin)
 }
 
 struct Sum {
@@ -142,22 +172,28 @@ pub fn merge(parts: &[&Part], pool: &Pool, job: &Job) -> Result<Part> {
             sentence_pairs,
             all_pairs,
         },
+        &Part::common_origin(parts)?,
     )
 }
 
 /// From the merge of all shards' second round, which is missing where there are no pairs, and from any `corpora`.
 pub fn lexicon(
     engine: Engine,
-    counts: Option<&Part>,
+    given: Option<&Part>,
     corpora: Option<CorpusParts>,
     options: &LexiconOptions,
     job: &Job,
 ) -> Result<Induced> {
     check_words_only(options)?;
     options.check(engine)?;
-    let Sum { vocabularies, counts, sentence_pairs, all_pairs } = sum(counts.as_slice(), engine.pool(), job)?;
+    let Sum { vocabularies, counts, sentence_pairs, all_pairs } = sum(given.as_slice(), engine.pool(), job)?;
     if all_pairs.unwrap_or(0) != sentence_pairs {
         return Err(Error::argument("a lexicon needs the second round's counts of every shard, each once"));
+    }
+    let origin = Part::common_origin(&Vec::from_iter(given))?;
+    origin.require(RANKING, ranking_key(options).0)?;
+    if let Ok(model) = engine.model() {
+        origin.require(MODEL, model.fingerprint(job)?.0)?;
     }
     let corpora = match corpora {
         Some(parts) => parts.read(engine, options, job)?,

@@ -1,14 +1,17 @@
 //! Blocks of vectors, and their neighbours in other blocks.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::Part;
+use super::origin::{BLOCK, INDEX, MODEL, Origin};
+use super::part::Part;
 use crate::device::{Neighbour, Neighbours, Rows};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
 use crate::mine::{self, MineOptions, Mined};
 use crate::model::{Engine, Model, Readout, SentenceVectors};
-use crate::storage::Array;
+use crate::storage::{Array, Key};
 use crate::text::Texts;
 
 const VECTORS: &str = "part-with-vectors";
@@ -27,8 +30,8 @@ struct Block {
 /// The block, and the number of the other side's rows that it has met.
 type Searched = (Block, usize);
 
-fn neighbours_part(searched: Searched, found: &Neighbours) -> Result<Part> {
-    let mut part = Part::new(NEIGHBOURS, &searched)?;
+fn neighbours_part(searched: Searched, found: &Neighbours, origin: &Origin) -> Result<Part> {
+    let mut part = Part::new(NEIGHBOURS, &searched, origin)?;
     part.0.put(VALUES, &found.lists);
     Ok(part)
 }
@@ -45,7 +48,9 @@ pub fn embed(model: &Model, rows: &dyn Texts, side: usize, first_row: usize, job
     }
     job.begin(Stage::Embed, rows.count() as u64)?;
     let vectors = model.encode_all(rows, side, Readout::Sentence, job)?.vectors;
-    let mut part = Part::new(VECTORS, &Block { side, first_row, rows: rows.count(), width: vectors.width() })?;
+    let place = Key::default().and_values(&[side as u64, first_row as u64]);
+    let origin = Origin::of_rows(rows.iter(), place).with(MODEL, model.fingerprint(job)?);
+    let mut part = Part::new(VECTORS, &Block { side, first_row, rows: rows.count(), width: vectors.width() }, &origin)?;
     part.0.put(VALUES, &vectors.block(0..rows.count(), model.device().pool())?);
     Ok(part)
 }
@@ -60,13 +65,22 @@ pub fn search(model: &Model, parts: [&Part; 2], options: &MineOptions, job: &Job
             .ok_or_else(|| Error::argument("the first block must be of the source, and the second of the target"))
     };
     let (sides, k) = ([read(0)?, read(1)?], options.searched_neighbours(true));
+    let origins = [parts[0].origin()?, parts[1].origin()?];
+    origins[0].require_all_of(&origins[1])?;
     let found = crate::search::search(model.device(), [&sides[0].1, &sides[1].1], k, options.index.as_ref(), job)?;
     let found = found.ok_or_else(|| Error::argument("a block is empty"))?;
     let part = |side: usize| {
         let (own, other) = (sides[side].0, sides[1 - side].0);
         let mut padded = Neighbours::unfilled(own.rows, k, job.memory())?;
         padded.merge(0, &found[side], other.first_row, model.device().pool());
-        neighbours_part((Block { width: k, ..own }, other.rows), &padded)
+        // Its shares are the blocks that it has met.
+        let mut origin = origins[1 - side].clone().with(INDEX, Key::default().and_options(&options.index));
+        if origins[side].has_gaps {
+            origin.has_gaps = true;
+        } else {
+            origin = origin.with(BLOCK, Key(origins[side].rows));
+        }
+        neighbours_part((Block { width: k, ..own }, other.rows), &padded, &origin)
     };
     Ok([part(0)?, part(1)?])
 }
@@ -84,7 +98,7 @@ pub fn merge(parts: &[&Part], pool: &Pool, job: &Job) -> Result<Part> {
         met += more;
         job.advance(0)?;
     }
-    neighbours_part((block, met), &all)
+    neighbours_part((block, met), &all, &Part::common_origin(parts)?)
 }
 
 /// From the merged neighbours of all blocks of both sides.
@@ -115,8 +129,29 @@ pub fn mine(engine: Engine, parts: &[&Part], options: &MineOptions, job: &Job) -
         Ok(Neighbours { k, lists })
     };
     if blocks.is_empty() {
-        Ok(Mined::default())
-    } else {
-        mine::mine_neighbours(engine, &[joined(0)?, joined(1)?], options, job)
+        return Ok(Mined::default());
     }
+    let found = [joined(0)?, joined(1)?];
+    let origins = |side: usize| of_side(side).map(|(_, part)| part.origin()).collect::<Result<Vec<_>>>();
+    check_all_have_met(&origins(0)?, &origins(1)?)?;
+    mine::mine_neighbours(engine, &found, options, job)
+}
+
+/// The right numbers of rows could still be those of another corpus or model.
+fn check_all_have_met(sources: &[Origin], targets: &[Origin]) -> Result<()> {
+    if sources.iter().chain(targets).any(|origin| origin.has_gaps) {
+        return Ok(());
+    }
+    for (own, other) in [(sources, targets), (targets, sources)] {
+        let others: BTreeSet<u128> = other.iter().filter_map(|origin| origin.setting(BLOCK)).collect();
+        for origin in own {
+            for name in [MODEL, INDEX] {
+                origin.require(name, other[0].setting(name).unwrap_or_default())?;
+            }
+            if origin.shares != others {
+                return Err(Error::argument("a block was searched against other blocks than the given ones"));
+            }
+        }
+    }
+    Ok(())
 }

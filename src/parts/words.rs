@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Part;
+use super::origin::{MODEL, Origin};
+use super::part::Part;
 use crate::counts::{self, Vocabulary};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
@@ -57,17 +58,25 @@ fn read_words(parts: &[&Part], job: &Job) -> Result<([Vocabulary; 2], [usize; 2]
     Ok((vocabularies, rows))
 }
 
+fn origin_of(rows: &dyn Texts, side: usize) -> Origin {
+    Origin::of_rows(rows.iter(), Key(side as u128))
+}
+
 pub fn count_words(rows: &dyn Texts, side: usize, pool: &Pool, job: &Job) -> Result<Part> {
     job.begin(Stage::Count, 0)?;
     let mut counted = Counted::default();
     counted.spellings[side] = sorted_spellings(&counts::count_words(rows, pool, job)?);
     counted.rows[side] = rows.count();
-    Part::new(WORDS, &counted)
+    Part::new(WORDS, &counted, &origin_of(rows, side))
 }
 
 pub fn merge_words(parts: &[&Part], job: &Job) -> Result<Part> {
     let (vocabularies, rows) = read_words(parts, job)?;
-    Part::new(WORDS, &Counted { spellings: vocabularies.each_ref().map(sorted_spellings), rows })
+    Part::new(
+        WORDS,
+        &Counted { spellings: vocabularies.each_ref().map(sorted_spellings), rows },
+        &Part::common_origin(parts)?,
+    )
 }
 
 /// Whether each of a side's sentences stays. `words` are those of all distinct sentences of both sides.
@@ -110,17 +119,21 @@ pub fn states(
     let mut summed = Summed { vocabulary: key.0, width: words.width(), ..Summed::default() };
     summed.rows[side] = rows.count();
     let seen = words.vocabulary.words().filter_map(|word| Some(((side as u8, word.id), words.sum_of(word.id)?)));
-    states_part(summed, seen)
+    states_part(summed, seen, &origin_of(rows, side).with(MODEL, model.fingerprint(job)?))
 }
 
-fn states_part<'a>(mut summed: Summed, rows: impl Iterator<Item = ((u8, u32), &'a [i16])>) -> Result<Part> {
+fn states_part<'a>(
+    mut summed: Summed,
+    rows: impl Iterator<Item = ((u8, u32), &'a [i16])>,
+    origin: &Origin,
+) -> Result<Part> {
     let mut sums = Vec::new();
     for (word, row) in rows {
         summed.words.push(word);
         sums.try_reserve(row.len())?;
         sums.extend_from_slice(row);
     }
-    let mut part = Part::new(STATES, &summed)?;
+    let mut part = Part::new(STATES, &summed, origin)?;
     part.0.put(SUMS, &sums);
     Ok(part)
 }
@@ -146,7 +159,7 @@ pub fn merge_states(parts: &[&Part], job: &Job) -> Result<Part> {
         all.rows = [0, 1].map(|side| all.rows[side] + summed.rows[side]);
         job.advance(0)?;
     }
-    states_part(all, totals.iter().map(|(&word, row)| (word, &row[..])))
+    states_part(all, totals.iter().map(|(&word, row)| (word, &row[..])), &Part::common_origin(parts)?)
 }
 
 /// The merged words, and the merged states, of all rows of both sides.
@@ -162,7 +175,10 @@ impl CorpusParts<'_> {
         let Some(most) = options.retrieved_words() else { return Ok(None) };
         let Chosen { mut words, key, rows } = Chosen::of(self.words, most, engine.model()?, job)?;
         let (summed, sums) = read_states(self.states)?;
-        if (summed.vocabulary, summed.width, summed.rows) != (key.0, words[0].width(), rows) {
+        let origin = self.states.origin()?;
+        origin.require(MODEL, engine.model()?.fingerprint(job)?.0)?;
+        let has_same_rows = summed.rows == rows && origin.rows == self.words.origin()?.rows;
+        if (summed.vocabulary, summed.width) != (key.0, words[0].width()) || !has_same_rows {
             return Err(Error::argument(
                 "a lexicon needs the states of every block, each once, for these words, this model and these options",
             ));

@@ -11,12 +11,14 @@ use crate::device::{Device, Neighbour, Neighbours, Rows, Window};
 use crate::error::{Error, Result};
 use crate::job::{Job, Stage, ranges};
 use crate::model::{SentenceVectors, Unrounded};
-use crate::storage::{Folder, Key};
+use crate::storage::{Folder, Key, Piece};
 
 const STAGE: &str = "neighbours";
 /// Writing the lists to the work folder takes at most this share of the time.
 const WORK_PER_SAVE: u32 = 30;
 const LEAST_BLOCK_ROWS: usize = 64;
+/// The sources that are searched again, to check another build's lists.
+const CHECKED_ROWS: usize = 64;
 
 /// The lists so far. Offering a neighbour again changes nothing, so work may be repeated from any earlier `position`.
 struct Search<'a> {
@@ -36,14 +38,20 @@ impl<'a> Search<'a> {
         Ok(Self { found, position: [0; 3], key: Key::default(), folder: None, next_save: Instant::now() })
     }
 
-    fn resume(sides: [&SentenceVectors; 2], k: usize, method: Key, job: &'a Job) -> Result<Self> {
+    fn resume(
+        device: &Device,
+        sides: [&SentenceVectors; 2],
+        k: usize,
+        index: Option<&IndexOptions>,
+        job: &'a Job,
+    ) -> Result<Self> {
         let mut search = Self { folder: job.folder(), ..Self::new(sides.map(Rows::rows), k, job)? };
-        if let Some(folder) = job.folder() {
-            search.key = method.and(&sides).and_values(&[k]);
-            if let Some(piece) = folder.find(STAGE, search.key)? {
-                (0..2).for_each(|side| search.found[side].lists.copy_from_slice(piece.section(side)));
-                search.position.copy_from_slice(piece.section(2));
-            }
+        let Some(folder) = job.folder() else { return Ok(search) };
+        search.key = device.key(folder).and_options(&index).and(&sides).and_values(&[k]);
+        let still_holds = |kept: &Piece| Ok(index.is_none() && finds_again(kept, device, sides, k, job)?);
+        if let Some(piece) = folder.find(STAGE, search.key, still_holds)? {
+            (0..2).for_each(|side| search.found[side].lists.copy_from_slice(piece.section(side)));
+            search.position.copy_from_slice(piece.section(2));
         }
         Ok(search)
     }
@@ -60,6 +68,18 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Whether the first sources still have the neighbours that an exact search kept, among the targets that they had met.
+fn finds_again(kept: &Piece, device: &Device, sides: [&SentenceVectors; 2], k: usize, job: &Job) -> Result<bool> {
+    let &[finished, met_sources, met_targets] = kept.section::<usize>(2) else { return Ok(false) };
+    let [sources, targets] = if finished > 0 { [finished, sides[1].rows()] } else { [met_sources, met_targets] };
+    let rows = [sources.min(CHECKED_ROWS), targets];
+    let mut fresh = Search::new(rows, k, job)?;
+    let windows = [0, 1].map(|side| Window(sides[side], 0..rows[side]));
+    exact(device, [&windows[0], &windows[1]], true, k, &mut fresh, &job.within_stage())?;
+    let kept_lists = kept.section::<Neighbour>(0).chunks_exact(k.min(sides[1].rows()));
+    Ok(fresh.found[0].rows().zip(kept_lists).all(|(fresh, kept)| kept.starts_with(fresh)))
+}
+
 /// `None` if a side is empty.
 pub fn search(
     device: &Device,
@@ -74,7 +94,7 @@ pub fn search(
     } else if sides.iter().any(|side| side.rows() == 0) {
         return job.begin(Stage::Search, 0).map(|()| None);
     }
-    let mut search = Search::resume(sides, k, device.key().and_options(&index), job)?;
+    let mut search = Search::resume(device, sides, k, index, job)?;
     match index {
         Some(index) => approximate::search(device, sides, index, &mut search, job)?,
         None => exact(device, [sides[0], sides[1]], sides.iter().any(|side| side.is_in_pieces()), k, &mut search, job)?,

@@ -1,6 +1,9 @@
 //! A work folder: the finished pieces of each stage, under the keys of what they depend on.
+//!
+//! Each piece also names the build that wrote it, by a hash of the source. Another build's piece is used only if its
+//! stage redoes a sample of it and gets the same bytes. So no change to a stage depends on someone raising a number.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -18,12 +21,17 @@ const LOCK_FILE: &str = "libbli.lock";
 const LOCK_WAIT: Duration = Duration::from_secs(8);
 /// The lock lets every write use one name, so a killed run leaves at most this behind.
 const UNFINISHED_FILE: &str = "unfinished.piece";
+const CPU_FILE: &str = "libbli.cpu";
+/// The last section of a piece.
+const BUILD: &[u8] = concat!("build ", env!("BLI_SOURCE_HASH")).as_bytes();
 
 /// Numbers of pieces.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub reused: usize,
     pub damaged: usize,
+    /// Of another build, and not known to hold.
+    pub outdated: usize,
     pub written: usize,
 }
 
@@ -32,6 +40,8 @@ pub struct Folder {
     /// The system lets go of it however the process ends.
     lock: File,
     tally: Cell<Tally>,
+    /// Once a piece has failed its check, other builds' pieces of that stage are not tried.
+    outdated_stages: RefCell<Vec<&'static str>>,
 }
 
 impl Folder {
@@ -43,7 +53,14 @@ impl Folder {
         let start = Instant::now();
         loop {
             match lock.try_lock() {
-                Ok(()) => return Ok(Self { path: path.into(), lock, tally: Cell::default() }),
+                Ok(()) => {
+                    return Ok(Self {
+                        path: path.into(),
+                        lock,
+                        tally: Cell::default(),
+                        outdated_stages: RefCell::default(),
+                    });
+                }
                 Err(TryLockError::Error(cause)) => return Err(failure(cause)),
                 Err(TryLockError::WouldBlock) if start.elapsed() > LOCK_WAIT => {
                     return Err(Error::new(ErrorKind::Io, "another run is using this work folder").at(path.display()));
@@ -57,6 +74,16 @@ impl Folder {
         self.tally.get()
     }
 
+    /// Instruction sets that give the same bytes share their pieces, under the name of the first that used the folder.
+    pub fn first_instruction_set(&self, own: &str) -> String {
+        let path = self.path.join(CPU_FILE);
+        fs::read_to_string(&path).ok().filter(|name| !name.is_empty()).unwrap_or_else(|| {
+            // If this fails, so will writing a piece, which says why.
+            let _ = fs::write(&path, own);
+            own.into()
+        })
+    }
+
     fn path_of(&self, stage: &str, key: Key) -> PathBuf {
         self.path.join(format!("{stage}-{:032x}.piece", key.0))
     }
@@ -66,13 +93,29 @@ impl Folder {
         Piece::read(&file, key).map_err(|error| error.at(path.display()))
     }
 
-    /// `None` if it is missing or damaged.
-    pub fn find(&self, stage: &str, key: Key) -> Result<Option<Piece>> {
+    /// `None` if it is missing or damaged, or is another build's and fails `still_holds`.
+    pub fn find(
+        &self,
+        stage: &'static str,
+        key: Key,
+        still_holds: impl FnOnce(&Piece) -> Result<bool>,
+    ) -> Result<Option<Piece>> {
         let path = self.path_of(stage, key);
-        let Some(piece) = path.exists().then(|| Self::read(&path, key)).transpose()? else { return Ok(None) };
-        let (is_whole, tally) = (usize::from(piece.is_some()), self.tally());
-        self.tally.set(Tally { reused: tally.reused + is_whole, damaged: tally.damaged + 1 - is_whole, ..tally });
-        Ok(piece)
+        if !path.exists() {
+            return Ok(None);
+        }
+        let Some(piece) = Self::read(&path, key)? else {
+            self.tally.update(|tally| Tally { damaged: tally.damaged + 1, ..tally });
+            return Ok(None);
+        };
+        let is_stage_outdated = self.outdated_stages.borrow().contains(&stage);
+        if piece.last_section() == BUILD || !is_stage_outdated && still_holds(&piece)? {
+            self.tally.update(|tally| Tally { reused: tally.reused + 1, ..tally });
+            return Ok(Some(piece));
+        }
+        self.outdated_stages.borrow_mut().extend((!is_stage_outdated).then_some(stage));
+        self.tally.update(|tally| Tally { outdated: tally.outdated + 1, ..tally });
+        Ok(None)
     }
 
     /// A failure leaves what was kept under this key before.
@@ -80,7 +123,7 @@ impl Folder {
         let unfinished = self.path.join(UNFINISHED_FILE);
         let write = || {
             let mut out = BufWriter::new(File::create(&unfinished)?);
-            Piece::write(&mut out, key, sections).and_then(|()| out.flush())?;
+            Piece::write(&mut out, key, &[sections, &[BUILD]].concat()).and_then(|()| out.flush())?;
             out.get_ref().sync_data().and_then(|()| fs::rename(&unfinished, self.path_of(stage, key)))
         };
         write().map_err(|cause: io::Error| {
@@ -104,11 +147,13 @@ impl Folder {
     /// A result that fits in memory: the kept one, or else `make`'s, which is then kept.
     pub fn find_or_make<T: Serialize + DeserializeOwned>(
         &self,
-        stage: &str,
+        stage: &'static str,
         key: Key,
+        still_holds: impl FnOnce(T) -> Result<bool>,
         make: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        if let Some(piece) = self.find(stage, key)? {
+        let check = |piece: &Piece| postcard::from_bytes(piece.section(0)).map_or(Ok(false), still_holds);
+        if let Some(piece) = self.find(stage, key, check)? {
             return postcard::from_bytes(piece.section(0))
                 .map_err(|cause| damaged(cause).at(self.path_of(stage, key).display()));
         }

@@ -7,10 +7,13 @@ mod key;
 mod machine;
 mod memory;
 mod piece;
+mod spot_check;
 
 pub use array::Array;
 pub use folder::{Folder, Tally};
 pub use hash_index::HashIndex;
 pub use key::{Key, Keyed};
+pub use machine::memory_bytes;
 pub use memory::{Memory, scratch_folder};
 pub use piece::Piece;
+pub use spot_check::spot_sample;

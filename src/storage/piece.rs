@@ -15,7 +15,7 @@ use super::Key;
 use crate::error::{Error, Result};
 
 const MAGIC: &[u8; 12] = b"libbli piece";
-/// Raise it when the layout of all pieces changes. A stage whose results change takes another key instead.
+/// Raise it when the layout of all pieces changes.
 pub const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 32;
 const CHECKSUM_BYTES: usize = 16;
@@ -62,6 +62,10 @@ impl Piece {
     /// Of values that are aligned to at most 8 bytes.
     pub fn section<T: Pod>(&self, index: usize) -> &[T] {
         cast_slice(&self.map[self.sections[index].clone()])
+    }
+
+    pub(super) fn last_section(&self) -> &[u8] {
+        self.sections.last().map_or(&[], |section| &self.map[section.clone()])
     }
 
     /// Stands for the whole content.

@@ -9,9 +9,6 @@ use icu_properties::props::{GeneralCategory, Script};
 use super::language::identify;
 use super::spelling::{category, spelling};
 
-/// Work that is kept in a folder and rests on folded words names this. Raise it when [`fold`] changes.
-pub const FOLDING_VERSION: u32 = 2;
-
 /// Latin letters that get typed into Cyrillic words, and the letters that they stand for.
 const LATIN_LOOK_ALIKES: &str = "aceijopxyABCEHIJKMOPTX";
 const CYRILLIC_LOOK_ALIKES: &str = "асеіјорхуАВСЕНІЈКМОРТХ";

@@ -11,7 +11,7 @@ mod words;
 use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
-pub use folding::{FOLDING_VERSION, ambiguous_capitals, fold, lower_case, lower_case_in};
+pub use folding::{ambiguous_capitals, fold, lower_case, lower_case_in};
 pub use ragged::Ragged;
 pub use sentences::{Sentences, Texts, row_chunks};
 use serde::{Deserialize, Serialize};
@@ -62,6 +62,8 @@ pub struct Sentence<'a> {
     pub words: Words,
     /// In order. Only examples show them.
     pub placeholders: Vec<Placeholder>,
+    /// What examples call it. It may be empty.
+    pub id: String,
 }
 
 /// Where placeholders were taken out of a sentence.
@@ -75,7 +77,7 @@ pub struct Placeholder {
 
 impl<'a> Sentence<'a> {
     pub fn new(text: impl Into<Cow<'a, str>>, words: Words) -> Self {
-        Self { text: text.into(), words, placeholders: Vec::new() }
+        Self { text: text.into(), words, placeholders: Vec::new(), id: String::new() }
     }
 }
 

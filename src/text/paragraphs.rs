@@ -92,6 +92,10 @@ impl<'a> Split<'a> {
         )?;
         Ok(Self { lines, places })
     }
+
+    pub fn line_of(&self, sentence: usize) -> usize {
+        self.places[sentence].0
+    }
 }
 
 impl Texts for Split<'_> {

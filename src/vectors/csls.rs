@@ -5,6 +5,7 @@ use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
 use super::WordVectors;
+use crate::choice::choice;
 use crate::device::{Device, MAX_NEIGHBOURS, Neighbours, Vectors};
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool};
@@ -21,18 +22,17 @@ const SPELLING_GAIN: f32 = 0.4;
 const CHANCE_LIKENESS: f32 = 0.3;
 const ROWS_PER_TASK: usize = 512;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Retrieval {
-    /// The cosine, less what makes either word near to many.
-    #[default]
-    Csls,
-    /// CSLS, less a cost for a translation that is much rarer than its source, as misspellings are, and plus a gain
-    /// for one that is spelled like it.
-    Frequency,
-    /// The cosine.
-    #[cfg_attr(feature = "cli", value(alias = "nn"))]
-    Nearest,
+choice! {
+    /// How a word's translations are ranked by word vectors.
+    pub enum Retrieval as "vector_retrieval" {
+        /// The cosine, less what makes either word near to many.
+        Csls = 0,
+        /// CSLS, less a cost for a translation that is much rarer than its source, as misspellings are, and plus a gain
+        /// for one that is spelled like it.
+        Frequency = 1,
+        /// The cosine.
+        Nearest = 2 or "nn",
+    }
 }
 
 /// Of row-major vectors that are at most of unit length.

@@ -3,6 +3,7 @@
 use super::WordVectors;
 use super::training::{Noise, Outputs, Schedule, TrainOptions, finite, keep_shares};
 use crate::align::link_tokens;
+use crate::choice::choice;
 use crate::counts::Tokens;
 use crate::device::cpu::skipgram::Table;
 use crate::error::{Error, Result};
@@ -13,14 +14,14 @@ use crate::text::Link;
 /// How much more a word learns from its translation's context than from its own.
 const CROSS_WEIGHT: f32 = 4.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum JointMethod {
-    /// A word predicts its own context and that of the word that it is linked to.
-    #[default]
-    Bivec,
-    /// A word predicts which sentence pairs it occurs in.
-    Sentid,
+choice! {
+    /// How two languages' word vectors are trained in one space.
+    pub enum JointMethod as "joint_method" {
+        /// A word predicts its own context and that of the word that it is linked to.
+        Bivec = 0,
+        /// A word predicts which sentence pairs it occurs in.
+        Sentid = 1,
+    }
 }
 
 /// The two sides have a sentence for each pair.
@@ -31,7 +32,6 @@ pub fn train_jointly(
     pool: &Pool,
     job: &Job,
 ) -> Result<[WordVectors; 2]> {
-    options.check()?;
     let (pairs, mut random) = (bitext[0].sentences.len(), Random(options.random_seed));
     if pairs != bitext[1].sentences.len() {
         return Err(Error::input("the two sides differ in length"));

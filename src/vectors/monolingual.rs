@@ -36,7 +36,6 @@ fn input_rows<'a>(words: impl ExactSizeIterator<Item = &'a str>) -> Result<(Ragg
 }
 
 pub fn train(text: &Tokens, options: &TrainOptions, pool: &Pool, job: &Job) -> Result<WordVectors> {
-    options.check()?;
     let (words, tokens) = (options.vocabulary_of(text)?, text.sentences.values().len());
     let (width, counts, mut random) =
         (options.dimension_for(tokens), &text.counts[..words], Random(options.random_seed));

@@ -6,7 +6,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::job::{Job, Pool, Stage};
 use crate::random::Random;
 
-const MOST_DIMENSIONS: usize = 4096;
 /// Sentences in one task.
 const CHUNK: usize = 512;
 
@@ -23,20 +22,6 @@ pub struct TrainOptions {
 }
 
 impl TrainOptions {
-    pub fn check(&self) -> Result<()> {
-        let fits = |size: Option<usize>, most| size.is_none_or(|size| (1..=most).contains(&size));
-        match fits(self.dimension, MOST_DIMENSIONS)
-            && fits(self.epochs, 100_000)
-            && fits(self.window, 100)
-            && fits(self.negatives, 100)
-        {
-            true => Ok(()),
-            false => Err(Error::argument(
-                "the dimension lies between 1 and 4096, the window and negatives between 1 and 100, and epochs over 0",
-            )),
-        }
-    }
-
     /// A small corpus cannot fill many dimensions.
     pub(super) fn dimension_for(&self, tokens: usize) -> usize {
         self.dimension.unwrap_or(if tokens < 30_000_000 { 100 } else { 300 })

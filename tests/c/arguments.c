@@ -6,13 +6,20 @@
 #define OUT_OF_ORDER ((const size_t[]){0, 2, 1, 3})
 
 #define HANDLES(X) \
-  X(part) X(model) X(pairs) X(alignments) X(lexicon) X(trained_aligner) X(filter) X(cancel) X(text) X(translator)
+  X(part) X(model) X(pairs) X(alignments) X(lexicon) X(trained_aligner) X(filter) X(cancel) X(text) X(translator) \
+  X(devices) X(line_reader)
 #define DECLARE(type) static bli_##type *made_bli_##type;
 #define RELEASE(type) bli_##type##_free(made_bli_##type), made_bli_##type = NULL;
 HANDLES(DECLARE)
 
 static bli_error *error;
 static bli_part *second_part;
+
+static int64_t read_nothing(void *user_data, uint64_t offset, uint8_t *buffer, size_t size) {
+  (void)user_data, (void)size;
+  buffer[0] = '\n';
+  return offset == 0;
+}
 
 static void release(bli_status status) {
   CHECK(error == NULL || (status != BLI_OK && bli_error_message(error)[0] != '\0'));
@@ -51,7 +58,10 @@ int main(int argc, char **argv) {
   bli_options options = {.struct_size = sizeof options, .aligner = BLI_ALIGNER_FAST_ALIGN, .seed_lexicon = seed};
   CHECK(bli_model_mine(model, TEXT, OFFSETS, 3, TEXT, OFFSETS, 3, NULL, NULL, &pairs, NULL) == BLI_OK);
   CHECK(bli_model_align(NULL, TEXT, OFFSETS, TEXT, OFFSETS, 3, 0, &options, NULL, &alignments, NULL, NULL) == BLI_OK);
-  CHECK(bli_model_lexicon(NULL, TEXT, OFFSETS, TEXT, OFFSETS, 3, 0, &options, NULL, &lexicon, NULL) == BLI_OK);
+  bli_report *report = NULL;
+  const bli_call_options reporting = {.struct_size = sizeof reporting, .report = &report};
+  options.examples = 1;
+  CHECK(bli_model_lexicon(NULL, TEXT, OFFSETS, TEXT, OFFSETS, 3, 0, &options, &reporting, &lexicon, NULL) == BLI_OK);
   CHECK(bli_alignments_trained_aligner(alignments, &aligner, NULL) == BLI_OK);
   CHECK(bli_lexicon_filter(lexicon, &filter, NULL) == BLI_OK);
   CHECK(bli_trained_aligner_save(aligner, "bli_trained_aligner", 19, NULL) == BLI_OK);
@@ -62,6 +72,12 @@ int main(int argc, char **argv) {
   FILE *file = fopen("bli_text", "w");
   CHECK(file != NULL && fputs("Haus ||| house\n", file) >= 0 && fclose(file) == 0);
   CHECK(bli_text_load("bli_text", 8, NULL, &text, NULL) == BLI_OK);
+
+  const char *const inputs[] = {"bli_text", NULL};
+  bli_devices *devices;
+  bli_line_reader *reader;
+  CHECK(bli_devices_list(NULL, &devices, NULL) == BLI_OK);
+  CHECK(bli_line_reader_new("lines", 5, 0, 9, NULL, &reader, NULL) == BLI_OK);
 
   bli_translator *translator;
   CHECK(bli_translator_open("./t5", 4, NULL, NULL, &translator, NULL) == BLI_OK);
@@ -83,6 +99,9 @@ int main(int argc, char **argv) {
   bli_part *part_words, *part_states;
   CHECK(bli_text_words_part(TEXT, OFFSETS, 3, BLI_SOURCE, NULL, NULL, &part_words, NULL) == BLI_OK);
   CHECK(bli_model_states_part(model, part_words, TEXT, OFFSETS, 3, 0, NULL, NULL, &part_states, NULL) == BLI_OK);
+  bli_part *no_words;
+  CHECK(bli_text_words_part(NULL, NULL, 0, BLI_TARGET, NULL, NULL, &no_words, NULL) == BLI_OK);
+  const bli_part *const all_words[] = {part_words, no_words, no_words};
   const uint8_t *part_bytes;
   size_t part_length;
   CHECK(bli_part_bytes(part_links, &part_bytes, &part_length) == BLI_OK);
@@ -94,7 +113,8 @@ int main(int argc, char **argv) {
   bli_part_free(part_source), bli_part_free(rest), bli_part_free(part_target), bli_part_free(part_links);
   bli_part_free(first_round), bli_part_free(part_counts), bli_part_free(part_words), bli_part_free(part_states);
   for (int i = 0; i < 5; i++) bli_part_free(found[i]);
-  bli_text_free(text), bli_translator_free(translator);
+  bli_text_free(text), bli_translator_free(translator), bli_part_free(no_words);
+  bli_report_free(report), bli_devices_free(devices), bli_line_reader_free(reader);
   puts("ok");
   return 0;
 }

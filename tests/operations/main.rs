@@ -31,7 +31,7 @@ fn gpus(settings: Settings) -> Vec<Subject<Cuda>> {
     let subjects = Vec::from_iter(fitting.map(|settings| Subject::open(settings).unwrap()));
     assert!(!subjects.is_empty(), "no GPU here runs {settings:?}");
     // Past the test harness, which would hide it.
-    subjects.iter().for_each(|subject| writeln!(std::io::stderr(), "GPU tests: {}", subject.name).unwrap());
+    subjects.iter().for_each(|subject| drop(writeln!(std::io::stderr(), "GPU tests: {}", subject.name)));
     subjects
 }
 

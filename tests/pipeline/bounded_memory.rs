@@ -77,7 +77,7 @@ fn what_cannot_keep_to_the_limit_is_refused() {
     let induce = |flags: &str| bench.run(&format!("induce de.txt en.txt --model bert --keep 0.5 --threads 2 {flags}"));
     assert_eq!(induce("--memory 64M").text(), induce("--memory 1.5GiB").text());
     induce("--memory 1000").fails(2, "at least 64M");
-    induce("--memory 1G --method map").fails(2, "take no memory limit");
+    bench.run("induce de.txt en.txt --memory 1G --method map").fails(2, "take no memory limit");
     bench
         .run("mine de.txt en.txt --model bert --memory 64M --threads 200")
         .fails(1, "the model, with its threads, needs a memory limit of");

@@ -15,7 +15,8 @@ const NO_BUG: &str = "status != BLI_ERROR_INTERNAL";
 
 /// The names are those of tests/c/arguments.c.
 fn values(function: &str, kind: &str, name: &str) -> (String, Vec<Spoiled>) {
-    let takes_items = ["embed", "translate", "score", "align", "align_words"].iter().any(|end| function.ends_with(end));
+    let takes_items =
+        ["embed", "embed_side", "translate", "score", "align", "align_words"].iter().any(|end| function.ends_with(end));
     let invalid =
         if takes_items { "status == BLI_OK && statuses[1] == BLI_ITEM_INVALID" } else { "status == BLI_ERROR_INPUT" };
     let subject =
@@ -23,6 +24,19 @@ fn values(function: &str, kind: &str, name: &str) -> (String, Vec<Spoiled>) {
     let (good, spoiled): (&str, &[Spoiled]) = match (kind, name) {
         (_, "error") => ("&error", &[("NULL", "status == BLI_OK")]),
         ("const char *", "name") if function.starts_with("bli_translator") => ("\"./t5\"", &[("NULL", REFUSED)]),
+        ("const char *", "name") if function == "bli_build_has" => ("\"hub\"", &[("NULL", "status == BLI_OK")]),
+        ("bli_request", _) => ("BLI_REQUEST_LEXICON", &[("0", REFUSED), ("BLI_REQUEST_MINE", REFUSED)]),
+        ("const char *const *", _) => ("inputs", &[("NULL", REFUSED), ("inputs + 1", REFUSED)]),
+        ("size_t", "input_count" | "item" | "entry" | "example") => {
+            (if name == "input_count" { "1" } else { "0" }, &[("SIZE_MAX", REFUSED)])
+        }
+        ("const char *", "output") => ("\"output\"", &[("NULL", REFUSED), ("BAD_WORD", invalid)]),
+        ("const struct bli_model *", _) if function.starts_with("bli_run") => ("model", &[]),
+        ("const size_t *", "entries") => {
+            ("(const size_t[]){0, 0, 0}", &[("NULL", REFUSED), ("(const size_t[]){0, 0, 999}", REFUSED)])
+        }
+        ("uint64_t", _) => ("0", &[("UINT64_MAX", "status == BLI_OK")]),
+        ("bli_read", _) => ("read_nothing", &[("NULL", NO_BUG)]),
         ("const char *", "name") => ("folder", &[("NULL", REFUSED), ("spoiled_folder", "status == BLI_ERROR_INPUT")]),
         ("size_t", "name_length") => ("strlen(folder)", &[("0", NO_BUG)]),
         ("const char *", "path") => return (format!("\"{subject}\""), vec![("NULL", REFUSED), ("BAD_WORD", invalid)]),
@@ -32,7 +46,9 @@ fn values(function: &str, kind: &str, name: &str) -> (String, Vec<Spoiled>) {
         ("const uint8_t *", _) => ("part_bytes", &[("NULL", REFUSED), ("(const void *)room", invalid)]),
         ("size_t", "length") => ("part_length", &[("0", invalid), ("SIZE_MAX", REFUSED)]),
         ("uint32_t", _) => ("1", &[]),
-        ("const struct bli_part *const *", _) if function.ends_with("merge") => ("one_block", &[("NULL", REFUSED)]),
+        ("const struct bli_part *const *", _) if function.ends_with("merge") => {
+            ("all_words", &[("NULL", REFUSED), ("one_block", REFUSED)])
+        }
         ("const struct bli_part *const *", _) => ("all_blocks", &[("NULL", REFUSED), ("one_block", REFUSED)]),
         ("const struct bli_part *", "first_round") => (name, &[("NULL", "status == BLI_OK"), ("part_source", REFUSED)]),
         ("const struct bli_part *", "counts") if function.contains("induce") => {

@@ -3,18 +3,6 @@ use std::process::Command;
 
 use crate::common::{Workbench, in_repository};
 
-#[test]
-fn the_committed_header_is_current() {
-    let config = cbindgen::Config::from_file(in_repository("cbindgen.toml")).unwrap();
-    let bindings = cbindgen::Builder::new().with_config(config).with_src(in_repository("src/ffi/mod.rs")).generate();
-    let (mut fresh, path) = (Vec::new(), in_repository("include/bli.h"));
-    bindings.unwrap().write(&mut fresh);
-    if std::env::var_os("BLI_WRITE_HEADER").is_some() {
-        std::fs::write(&path, &fresh).unwrap();
-    }
-    assert!(std::fs::read(path).unwrap() == fresh, "stale: run BLI_WRITE_HEADER=1 cargo test header");
-}
-
 /// Cargo builds the shared library beside the test programs.
 fn library() -> PathBuf {
     let name = format!("{}bli{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);

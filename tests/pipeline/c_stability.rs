@@ -11,7 +11,9 @@ fn probes(header: &str) -> String {
     for line in header.lines() {
         match line.trim_end_matches(';').split([' ', '*']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
             ["#define", name, _] => probes += &format!("CONSTANT({name});\n"),
-            ["typedef", "struct", name, "{"] => open = Some(name),
+            ["typedef", "struct", name, "{"] | ["struct", name, "{"] => open = Some(name),
+            ["}"] => open = None,
+            [_, field] if field.starts_with("reserved_") => {}
             ["}", name] if open.take().is_some() && !name.ends_with("options") => probes += &format!("SIZE({name});\n"),
             [.., field] if line.ends_with(';') && !line.trim().starts_with('*') => {
                 probes.extend(open.map(|name| format!("FIELD({name}, {field});\n")));

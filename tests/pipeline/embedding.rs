@@ -15,7 +15,7 @@ struct Expected {
 
 fn try_embed(model: &Model, sentences: &[impl AsRef<str> + Sync], job: &Job) -> bli::Result<Vec<Vec<f32>>> {
     let mut rows = Vec::new();
-    model.embed(sentences.iter().map(Ok), sentences.len(), job, |embedded| {
+    model.embed(sentences.iter().map(Ok), 0, sentences.len(), job, |embedded| {
         rows.extend(embedded.vectors.chunks(model.dimension()).map(<[f32]>::to_vec));
         Ok(())
     })?;

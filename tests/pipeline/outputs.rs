@@ -70,7 +70,7 @@ fn two_files_are_replaced_together_or_not_at_all() {
 
     let files = ["first", "new", "last"].map(|name| OutputFile::create(&bench.path(name)).unwrap().complete().unwrap());
     std::fs::create_dir(bench.path("last")).unwrap();
-    assert!(name_together(files).is_err() && bench.read("first") == "old" && !bench.path("new").exists());
+    assert!(name_together(files.into()).is_err() && bench.read("first") == "old" && !bench.path("new").exists());
 }
 
 #[test]

@@ -101,7 +101,8 @@ fn savings(text: &str) -> Vec<(Vec<u8>, Reading)> {
 pub fn read_with(extension: &str, bytes: impl AsRef<[u8]>, reading: &Reading) -> Result<(Vec<String>, String), String> {
     let bench = Workbench::new();
     let found = pairs(file(&bench, extension, bytes, reading))?;
-    let notes = reading.skipped.take_notes().join("\n").replace(&bench.path("").display().to_string(), "");
+    let notes = Vec::from_iter(reading.skipped.take_notes().into_iter().map(|note| note.text));
+    let notes = notes.join("\n").replace(&bench.path("").display().to_string(), "");
     Ok((found.iter().map(|pair| pair.join(" => ")).collect(), notes))
 }
 

@@ -125,7 +125,7 @@ fn a_piece_has_its_documented_layout_and_a_newer_one_is_refused() {
                 .concat();
         let checksum = xxhash_rust::xxh3::xxh3_128(&body).to_le_bytes();
         bench.write(&format!("work/stage-{:032x}.piece", 7), [&body[..], &checksum].concat());
-        folder.find("stage", Key(7))
+        folder.find("stage", Key(7), |_| Ok(true))
     };
     let piece = write(1).unwrap().unwrap();
     assert_eq!([piece.section::<u8>(0), piece.section(1)].concat(), b"abcdefg");

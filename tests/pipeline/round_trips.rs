@@ -88,7 +88,9 @@ fn word_and_sentence_vectors() {
         let [plain, binary] = [false, true].map(|is_binary| written(|out| word2vec::write(out, &vectors, is_binary)));
         let glove = plain.splitn(2, |&byte| byte == b'\n').nth(1).unwrap();
         for (extension, bytes) in [("vec", &plain[..]), ("bin", &binary), ("txt", glove)] {
-            let read = word2vec::read(&file(&bench, extension, bytes, &Reading::default()), usize::MAX).unwrap();
+            let read =
+                word2vec::read(&file(&bench, extension, bytes, &Reading::default()), usize::MAX, &Default::default())
+                    .unwrap();
             assert_eq!((&read.words, &read.values), (&vectors.words, &vectors.values));
         }
         let mut writer = npy::writer(std::fs::File::create(bench.path("a.npy")).unwrap(), rows, width).unwrap();

@@ -8,7 +8,7 @@ use bli::stored::Stored;
 use bli::text::{Sentence, Words};
 
 use crate::bounded_memory::{borrowed, forced};
-use crate::common::{bilingual_corpora, write_bilingual_model};
+use crate::common::{bilingual_corpora, open, write_bilingual_model};
 
 /// Runs of random lengths, some shorter than a list of neighbours.
 fn divide(count: usize, random: &mut Random) -> Vec<std::ops::Range<usize>> {
@@ -75,7 +75,7 @@ fn any_blocks_and_shards_give_the_whole_runs_lexicon() {
 
         let align = |shard: std::ops::Range<usize>| {
             let texts = pairs[shard].iter().map(|pair| [rows[0][pair.source], rows[1][pair.target]]);
-            parts::align(engine, texts.map(|pair| pair.map(|text| Sentence::new(text, Words::Raw))), &options, &job)
+            parts::align(engine, texts.map(|pair| pair.map(|text| Sentence::new(text, Words::Raw))), 0, &options, &job)
                 .unwrap()
         };
         let shards = Vec::from_iter(divide(pairs.len(), &mut random).into_iter().map(align));
@@ -104,4 +104,58 @@ fn any_blocks_and_shards_give_the_whole_runs_lexicon() {
         assert!(expected.lexicon.entries.len() > 20);
         assert_eq!((sharded.lexicon.entries, sharded.pairs), (expected.lexicon.entries, expected.pairs));
     }
+}
+
+#[test]
+fn a_wrong_or_repeated_part_is_refused() {
+    let (folder, job, options) = (tempfile::tempdir().unwrap(), Job::default(), forced());
+    // The same shape and vocabulary, so that nothing but the record tells them apart.
+    write_bilingual_model(folder.path());
+    let (model, other_model) =
+        (open("bert", Precision::F32, 1), Model::open(folder.path(), Default::default(), &job).unwrap());
+    let (engine, pool) = (Engine::Model(&model), model.device().pool());
+    let (rows, other_rows) = (vec!["the house", "a dog"], vec!["cold water", "old books"]);
+    #[track_caller]
+    fn refused<T>(outcome: bli::Result<T>, reason: &str) {
+        let message = outcome.err().expect("a refusal").to_string();
+        assert!(message.contains(reason), "{message}");
+    }
+
+    let embed = |model: &Model, rows: &Vec<&str>, side| parts::embed(model, rows, side, 0, &job).unwrap();
+    let search = |source: &Part, target: &Part| parts::search(&model, [source, target], &options.mine, &job);
+    let sources = embed(&model, &rows, 0);
+    refused(search(&sources, &embed(&other_model, &rows, 1)), "another model");
+    let [found, of_targets] = search(&sources, &embed(&model, &rows, 1)).unwrap();
+    let [found_in_others, _] = search(&sources, &embed(&model, &other_rows, 1)).unwrap();
+    refused(parts::merge(&[&found, &found], pool, &job), "twice");
+    refused(parts::mine(engine, &[&found_in_others, &of_targets], &options.mine, &job), "other blocks");
+
+    let words = parts::count_words(&rows, 0, pool, &job).unwrap();
+    refused(parts::merge(&[&words, &parts::count_words(&rows, 0, pool, &job).unwrap()], pool, &job), "twice");
+    let states =
+        |model: &Model, rows: &Vec<&str>| parts::states(model, &words, rows, 0, &options.lexicon, &job).unwrap();
+    for (states, reason) in
+        [(states(&other_model, &rows), "another model"), (states(&model, &other_rows), "every block")]
+    {
+        let corpora = CorpusParts { words: &words, states: &states };
+        refused(parts::lexicon(engine, None, Some(corpora), &options.lexicon, &job), reason);
+    }
+
+    let links = |model: &Model, rows: &[&str], shard, options: &InduceOptions| {
+        let pairs = rows.iter().map(|&row| [row; 2].map(|text| Sentence::new(text, Words::Raw)));
+        parts::align(model.into(), pairs, shard, options, &job).unwrap()
+    };
+    let count = |links: &Part, first: Option<&Part>| parts::count(links, first, pool, &job);
+    let shard = links(&model, &rows, 0, &options);
+    let first = count(&shard, None).unwrap();
+    let merged_with = |other: Part| parts::merge(&[&first, &count(&other, None).unwrap()], pool, &job);
+    let paper = InduceOptions::from(Preset::Paper);
+    refused(merged_with(links(&model, &rows, 0, &options)), "twice");
+    assert!(merged_with(links(&model, &rows, 1, &options)).is_ok());
+    refused(merged_with(links(&other_model, &other_rows, 0, &options)), "another model");
+    refused(merged_with(links(&model, &other_rows, 0, &paper)), "alignment options");
+    refused(count(&links(&model, &other_rows, 0, &options), Some(&first)), "not among");
+    let second = count(&shard, Some(&first)).unwrap();
+    refused(parts::lexicon(engine, Some(&second), None, &paper.lexicon, &job), "another preset");
+    refused(parts::lexicon((&other_model).into(), Some(&second), None, &options.lexicon, &job), "another model");
 }

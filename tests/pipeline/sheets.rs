@@ -86,7 +86,7 @@ fn keys_and_tags_are_not_text() {
     assert_eq!(read("csv", "en,de,menu.open,Open it,Mach auf\nen,de,k2,Shut it,Mach zu").0, PAIRS);
     for (extension, table) in [("csv", "k1,Open it\nk2,Shut it"), ("tsv", "1\tOpen it\n2\tShut it")] {
         let error = read_with(extension, table, &Reading::default()).unwrap_err();
-        assert!(error.contains("--columns"), "{error}");
+        assert!(error.contains("`columns`"), "{error}");
     }
 }
 
@@ -179,7 +179,7 @@ fn a_known_format_in_the_wrong_place_is_refused_by_name() {
         ("align a.jsonl", "this is JSON"),
         ("align a.tbx", "TBX is neither"),
         ("score a.xlsx", "Excel"),
-        ("eval lexicon a.tbx a.tsv", "this is TBX"),
+        ("eval lexicon a.tbx a.tsv", "a.tbx: no entries"),
         ("eval lexicon a.tsv a.po", "this is gettext PO"),
         ("vectors lexicon a.bin a.bin", "a fastText model"),
         ("embed mac -o out.npy", "CR alone"),

@@ -37,7 +37,7 @@ fn terms_are_units_and_not_every_linked_span() {
 #[test]
 fn lexical_tables_are_relative_frequencies_of_tokens_as_written() {
     let bench = bench_of(["▁Haus , ||| ▁house ||| 0-0", "▁Haus ||| ▁the ▁home ||| 0-1", "▁haus ||| ▁house ||| 0-0"]);
-    bench.run(&format!("{LEXICON} -o lex.s2t --reverse-table lex.t2s")).text();
+    bench.run("lexicon pairs --links links -o lex.s2t --reverse-table lex.t2s").text();
     let forward = "NULL , 1.0000000\n▁the NULL 1.0000000\n▁home ▁Haus 0.5000000\n▁house ▁Haus 0.5000000\n▁house ▁haus 1.0000000\n";
     assert_eq!(bench.read("lex.s2t"), forward);
     assert!(bench.read("lex.t2s").contains("▁Haus ▁house 0.5000000\n"));

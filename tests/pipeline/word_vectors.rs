@@ -87,9 +87,8 @@ fn joint_vectors_put_translations_together() {
 fn the_whole_chain_needs_no_model_and_repeats_on_one_thread() {
     let bench = bench_with_gold();
     (0..2).for_each(|side| bench.write(&side.to_string(), text(side, side as u64, 20_000)));
-    let induce =
-        |method| format!("induce 0 1 --method {method} --dim 24 --seed-lexicon seed --refinements 1 --threads 1");
-    assert!(precision(&bench, &induce("map")) > 80.0 && precision(&bench, &induce("joint")) > 80.0);
+    let induce = |method| format!("induce 0 1 --method {method} --dim 24 --seed-lexicon seed --threads 1");
+    assert!(precision(&bench, &induce("map")) > 80.0 && precision(&bench, &induce("joint --refinements 1")) > 80.0);
 
     (0..2).for_each(|side| _ = bench.run(&format!("vectors train {side} -o {side}.vec --dim 24 --threads 1")).text());
     assert_eq!(bench.run("vectors train 0 --dim 24 --threads 1").text(), bench.read("0.vec"));

@@ -1,20 +1,11 @@
 // Prints the lexicon of two text files: induce SOURCE TARGET [MODEL [THRESHOLD]]
 #include <bli.hpp>
-#include <fstream>
 #include <iomanip>
 #include <iostream>
 
-static bli::Texts read_lines(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  bli::Texts lines;
-  for (std::string line; std::getline(file, line);) lines.push_back(line);
-  if (!file.eof()) throw std::runtime_error(path + " cannot be read");
-  return lines;
-}
-
 int main(int argc, char** argv) try {
   if (argc < 3) throw std::runtime_error("usage: induce SOURCE TARGET [MODEL [THRESHOLD]]");
-  const bli::Texts sources = read_lines(argv[1]), targets = read_lines(argv[2]);
+  const bli::Texts sources = bli::load_corpus(argv[1]).lines, targets = bli::load_corpus(argv[2]).lines;
   bli::Options options;
   if (argc > 4) options.threshold = std::stof(argv[4]);
 

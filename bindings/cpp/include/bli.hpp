@@ -2,7 +2,9 @@
 // Licensed under MIT or Apache-2.0, at your option.
 #pragma once
 
+#include "bli/machine.hpp"
 #include "bli/model.hpp"
+#include "bli/run.hpp"
 #include "bli/translator.hpp"
 
 namespace bli {

@@ -5,26 +5,27 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashSet;
 
+use crate::choice::choice;
 use crate::text::Link;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Symmetrization {
-    /// grow-diag, then links of either direction whose words are both unlinked.
-    #[default]
-    GrowDiagFinalAnd,
-    /// grow-diag, then links of either direction with an unlinked word.
-    GrowDiagFinal,
-    /// The intersection, grown by links of either direction that touch it and have an unlinked word.
-    GrowDiag,
-    /// Links found in both directions.
-    Intersect,
-    /// Links found in either direction.
-    Union,
-    /// At most one link for each target word.
-    Forward,
-    /// At most one link for each source word.
-    Reverse,
+choice! {
+    /// How fast_align combines its two directions, by the names of atools.
+    pub enum Symmetrization as "symmetrization" {
+        /// grow-diag, then links of either direction whose words are both unlinked.
+        GrowDiagFinalAnd = 0,
+        /// grow-diag, then links of either direction with an unlinked word.
+        GrowDiagFinal = 1,
+        /// The intersection, grown by links of either direction that touch it and have an unlinked word.
+        GrowDiag = 2,
+        /// Links found in both directions.
+        Intersect = 3,
+        /// Links found in either direction.
+        Union = 4,
+        /// At most one link for each target word.
+        Forward = 5,
+        /// At most one link for each source word.
+        Reverse = 6,
+    }
 }
 
 #[derive(Default)]

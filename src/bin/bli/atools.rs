@@ -10,7 +10,7 @@ use bli::text::Link;
 use bli::{Error, Result};
 
 use crate::fast_align::six_digits;
-use crate::output::{OutputFlag, TEXT};
+use crate::output::OutputFlag;
 
 /// Combines or converts files of word links, with the flags and formats of the atools program
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ impl Args {
             let fault = if takes_one { "takes one file; drop -j" } else { "needs a second file; add -j" };
             return Err(Error::argument(format!("this command {fault}")));
         }
-        let mut output = self.output.open(TEXT)?;
+        let mut output = self.output.open(&[Some(&self.first), self.second.as_ref()], None)?;
         let (failure, mut score) = (output.failure(), AlignmentScore::default());
         let is_pipe = self.second.iter().chain([&self.first]).any(|path| !TextFile::new(path).is_rereadable());
         self.for_each_pair(|mut first, second| {

@@ -71,7 +71,7 @@ mod tests {
     fn told(searches: &[Vec<u64>]) -> Vec<u64> {
         let (mut estimate, mut now, mut told) = (Estimate::default(), Duration::ZERO, Vec::new());
         for steps in searches {
-            let mut progress = Progress { stage: Stage::Search, done: 0, total: steps.iter().sum() };
+            let mut progress = Progress::of(Stage::Search, 0, steps.iter().sum());
             for step in [0].iter().chain(steps) {
                 (progress.done, now) = (progress.done + step, now + Duration::from_millis(100));
                 told.extend(estimate.after(progress, now).map(|left| (now + left).as_secs()));

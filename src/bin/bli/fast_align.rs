@@ -3,14 +3,15 @@ use std::path::PathBuf;
 
 use bli::align::fast_align::{Decoded, NULL_WORD, OneWayCorpus, Settings};
 use bli::formats::bitext::Bitext;
+use bli::formats::lines::TextFile;
+use bli::formats::output::{OutputFile, TEXT};
 use bli::formats::translation_table;
-use bli::job::Pool;
+use bli::job::{Pool, Report};
 use bli::text::{counted, split_at_spaces};
 use bli::{Error, Result};
 
 use crate::console::Console;
-use crate::input::text_files;
-use crate::output::{OutputFlag, OutputPath, TEXT, open_if_named};
+use crate::output::{self, OutputFlag};
 
 /// Word links in one direction, with the flags and formats of the fast_align program
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ pub struct Args {
     print_scores: bool,
     /// Save the table of word, translation and log probability
     #[arg(short = 'p', long, value_name = "FILE")]
-    conditional_probabilities: Option<OutputPath>,
+    conditional_probabilities: Option<PathBuf>,
     /// Align with a saved table, without training; prints `source ||| target ||| links ||| score`
     #[arg(short, long, value_name = "FILE", conflicts_with = "conditional_probabilities")]
     force_align: Option<PathBuf>,
@@ -84,9 +85,15 @@ pub fn six_digits(value: f64) -> f64 {
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let settings = self.settings()?;
-        match &self.force_align {
-            Some(table) => self.apply(table, &settings),
-            None => self.train(settings, console),
+        let inputs = [Some(&self.input), self.force_align.as_ref()];
+        let output = self.output.open(&inputs, self.conditional_probabilities.as_ref())?;
+        let input = TextFile::new(&self.input);
+        match self.force_align.as_ref().map(TextFile::new) {
+            Some(table) if table.is_standard_input() && input.is_standard_input() => {
+                Err(Error::argument("only one input can be standard input"))
+            }
+            Some(table) => self.apply(input, &table, output, &settings),
+            None => self.train(input, output, settings, console),
         }
     }
 
@@ -127,12 +134,10 @@ impl Args {
         if self.reverse { [target, source] } else { [source, target] }
     }
 
-    fn train(&self, settings: Settings, console: &Console) -> Result<()> {
-        let ([input], mut output) = (text_files([&self.input])?, self.output.open(TEXT)?);
-        let (bitext, table_file) = (
-            Bitext::new(input, None, None).as_fast_align_reads(),
-            open_if_named(&self.conditional_probabilities, TEXT)?,
-        );
+    fn train(&self, input: TextFile, mut output: OutputFile, settings: Settings, console: &Console) -> Result<()> {
+        let skipped = input.reading.skipped.clone();
+        let bitext = Bitext::new(input, None, None).as_fast_align_reads();
+        let table_file = self.conditional_probabilities.as_ref().map(|path| output::open(path, TEXT)).transpose()?;
         let (pool, job) = (Pool::new(self.threads)?, console.job());
         let (mut corpus, mut lines) = (OneWayCorpus::default(), 0);
         for pair in bitext.pairs()? {
@@ -146,24 +151,27 @@ impl Args {
             }
         }
         let (model, failure) = (corpus.train(settings, &pool, &job)?, output.failure());
-        if let Some(file) = table_file {
-            console.go_on_after(file.finish_with(|out| translation_table::write(out, &model, self.beam_threshold)));
-        }
+        // The links are written even if the table cannot be.
+        let saved = table_file
+            .map_or(Ok(()), |file| file.finish_with(|out| translation_table::write(out, &model, self.beam_threshold)));
         console.clear();
         // force_align.py reads its -m and -T from these lines, so --quiet keeps them.
         let _ = writeln!(io::stderr(), "expected target length = source length * {}", six_digits(model.length_ratio));
         if self.favours_diagonal() {
             let _ = writeln!(io::stderr(), "     final tension: {}", six_digits(model.tension()));
         }
-        model.decode(&pool, &job, |decoded| self.write(&mut output, &decoded).map_err(&failure))?;
-        output.finish()?;
-        console.summarise(format_args!("{} read", counted(lines, "pair")), "cpu (no model)");
+        let written = model.decode(&pool, &job, |decoded| self.write(&mut output, &decoded).map_err(&failure));
+        let written = written.and_then(|()| output.finish());
+        saved?;
+        written?;
+        job.note(skipped.take_notes());
+        let summary = format!("{} read", counted(lines, "pair"));
+        console.summarise(&Report { summary, device: "cpu (no model)".into(), ..job.into_report() });
         Ok(())
     }
 
-    fn apply(&self, table: &PathBuf, settings: &Settings) -> Result<()> {
-        let [input, table] = text_files([&self.input, table])?;
-        let (mut output, table) = (self.output.open(TEXT)?, translation_table::read(&table)?);
+    fn apply(&self, input: TextFile, table: &TextFile, mut output: OutputFile, settings: &Settings) -> Result<()> {
+        let table = translation_table::read(table)?;
         let (failure, is_pipe, bitext) =
             (output.failure(), !input.is_rereadable(), Bitext::new(input, None, None).as_fast_align_reads());
         for (line, pair) in (1u64..).zip(bitext.pairs()?) {

@@ -1,134 +1,147 @@
-//! Flags that several subcommands share.
+//! From the options' declarations to flags, and from the flags' values back to options.
 
 use std::path::PathBuf;
 
-use bli::Result;
-use bli::device::{Device, DeviceChoice, DeviceOptions, Margin, Precision};
-use bli::job::{Job, Pool};
-use bli::mine::{MineOptions, Retrieval};
-use bli::model::{DEFAULT_MODEL, Engine, Model};
-use bli::search::IndexOptions;
+use bli::api::options::{Declaration, DeviceKind, FlagForm, Kind, Options, Value, declaration, renamed};
+use bli::api::spec::{Spec, Spelling};
+use bli::choice::Choices;
+use bli::{Error, Result};
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
+use clap::{Arg, ArgAction, ArgMatches};
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Model and device")]
-pub struct ModelFlags {
-    /// A name on the Hugging Face hub, or a folder
-    #[arg(long, value_name = "NAME|DIR", default_value = DEFAULT_MODEL)]
-    model: PathBuf,
-    #[command(flatten)]
-    pub device: DeviceFlags,
+/// What one word of the command line gives: a value for its option, and perhaps one for another.
+#[derive(Clone)]
+struct Parsed {
+    value: Value,
+    companion: Option<(&'static str, Value)>,
 }
 
-impl ModelFlags {
-    pub fn open(&self, languages: &[Option<String>; 2], job: &Job) -> Result<Model> {
-        Model::open_for(&self.model, self.device.options(), languages, job)
+impl From<Value> for Parsed {
+    fn from(value: Value) -> Self {
+        Self { value, companion: None }
     }
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Model and device")]
-pub struct DeviceFlags {
-    /// auto, cpu, cuda or cuda:N
-    #[arg(long, default_value = "auto")]
-    device: DeviceChoice,
-    /// The model's arithmetic
-    #[arg(long, value_enum, default_value_t)]
-    precision: Precision,
-    /// CPU threads [default: one for each core]
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    threads: usize,
-}
-
-impl DeviceFlags {
-    /// For searching without a model.
-    pub fn open(&self, job: &Job) -> Result<Device> {
-        Device::open(self.options(), job)
-    }
-
-    pub fn options(&self) -> DeviceOptions {
-        DeviceOptions { device: self.device, precision: self.precision, threads: self.threads }
+fn parse_layers(text: &str) -> Result<Parsed, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse::<u32>(), last.parse::<u32>()) {
+        (Ok(first), Ok(last)) if first <= last => {
+            let count = Value::Whole(u64::from(last - first) + 1);
+            Ok(Parsed { value: Value::Whole(first.into()), companion: Some(("layer_count", count)) })
+        }
+        _ => Err("expected a number, or a range such as 5-7"),
     }
 }
 
-/// A model, or less for work that needs none.
-pub enum Opened {
-    Model(Box<Model>),
-    Device(Device),
-    Threads(Pool),
+fn parse_device(text: &str) -> Result<Parsed, &'static str> {
+    let (kind, index) = match (text, text.strip_prefix("cuda:").map(str::parse)) {
+        ("auto", _) => (DeviceKind::Auto, None),
+        ("cpu", _) => (DeviceKind::Cpu, None),
+        ("cuda", _) => (DeviceKind::Cuda, None),
+        (_, Some(Ok(index))) => (DeviceKind::Cuda, Some(("device_index", Value::Whole(index)))),
+        _ => return Err("expected auto, cpu, cuda or cuda:N"),
+    };
+    Ok(Parsed { value: Value::Whole(kind as u64), companion: index })
 }
 
-impl Opened {
-    pub fn new(flags: &ModelFlags, needs_model: bool, languages: &[Option<String>; 2], job: &Job) -> Result<Self> {
-        if needs_model {
-            flags.open(languages, job).map(Box::new).map(Self::Model)
-        } else {
-            Pool::new(flags.device.threads).map(Self::Threads)
+fn parse_size(text: &str) -> Result<Parsed, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    bytes.map(|bytes| Value::Whole(bytes).into()).map_err(|_| "expected a size such as 512M or 8G")
+}
+
+fn choice_parser(choices: &'static Choices) -> ValueParser {
+    let values = choices.values.iter().map(|value| {
+        let help = Some(value.help.trim_end_matches('.')).filter(|help| !help.is_empty());
+        PossibleValue::new(value.name())
+            .aliases(value.aliases)
+            .help(clap::builder::Resettable::from(help.map(Into::into)))
+    });
+    let number_of = |name: String| {
+        let chosen = choices.values.iter().find(|value| value.name() == name || value.aliases.contains(&&*name));
+        Parsed::from(Value::Whole(chosen.map_or(u64::MAX, |value| value.number.into())))
+    };
+    PossibleValuesParser::new(values).map(number_of).into()
+}
+
+fn parser(option: &Declaration) -> ValueParser {
+    match (option.form, option.kind) {
+        (FlagForm::Layers, _) => parse_layers.into(),
+        (FlagForm::Device, _) => parse_device.into(),
+        (FlagForm::Size, _) => parse_size.into(),
+        (_, Kind::Choice(choices)) => choice_parser(choices),
+        (_, Kind::Count | Kind::LargeCount) => (|text: &str| text.parse().map(Value::Whole).map(Parsed::from)).into(),
+        (_, Kind::Number) => (|text: &str| text.parse().map(Value::Number).map(Parsed::from)).into(),
+        (_, Kind::Path) => PathBufValueParser::new().map(|path: PathBuf| Parsed::from(Value::Path(path))).into(),
+        _ => (|text: &str| Ok::<_, Error>(Parsed::from(Value::Text(text.into())))).into(),
+    }
+}
+
+/// The value that a flag without one gives.
+fn switch_value(option: &Declaration) -> Option<Value> {
+    match (option.form, option.kind) {
+        (FlagForm::SwitchTo(number), _) => Some(Value::Whole(number.into())),
+        (_, Kind::Switch) => Some(Value::On),
+        _ => None,
+    }
+}
+
+/// A message or a help text with its options named as this command's flags.
+pub fn in_flags(text: &str, spec: Option<&Spec>) -> String {
+    renamed(text, |option| match spec {
+        Some(spec) => spec.name_on_command_line(option).unwrap_or_else(|| option.name.into()),
+        None => option.flag_name().map_or_else(|| option.name.into(), |flag| format!("--{flag}")),
+    })
+}
+
+fn help(option: &Declaration, spec: &Spec) -> String {
+    let mut help = in_flags(&option.description(), Some(spec));
+    if let (Kind::Choice(choices), None, None) = (option.kind, option.default, switch_value(option)) {
+        help += &format!(" Default: {}.", choices.values[0].name());
+    }
+    help.trim_end_matches('.').into()
+}
+
+fn flag(option: &'static Declaration, spec: &Spec) -> Option<Arg> {
+    let own_name = option.flag_name()?;
+    let mut arg = Arg::new(option.name).help(help(option, spec));
+    arg = match switch_value(option) {
+        Some(_) => arg.action(ArgAction::SetTrue),
+        None => arg.value_parser(parser(option)).value_name(option.value_name()),
+    };
+    arg = match spec.spelling(option) {
+        None => arg.long(own_name).short(option.short).visible_aliases(option.alias),
+        Some(Spelling::Flag(name)) => arg.long(name).visible_alias(own_name),
+        Some(Spelling::FirstOf(name)) => arg.long(name).num_args(2).value_names(["SOURCE", "TARGET"]),
+        Some(Spelling::SecondOf(_)) => return None,
+        Some(Spelling::Argument) => return Some(arg.value_name(option.name.to_uppercase()).required(true)),
+    };
+    let heading = Some(option.step.heading()).filter(|&heading| heading != "Options");
+    Some(arg.allow_hyphen_values(option.kind == Kind::Number).help_heading(heading))
+}
+
+pub fn of(spec: &Spec) -> Vec<Arg> {
+    let mut options = Vec::from_iter(spec.options());
+    options.sort_by_key(|option| option.step);
+    options.into_iter().filter_map(|option| flag(option, spec)).collect()
+}
+
+pub fn read(spec: &Spec, matches: &ArgMatches) -> Result<Options> {
+    let mut options = Options::default();
+    let mut set = |name: &str, value: Value| declaration(name).map_or(Ok(()), |option| option.set(&mut options, value));
+    for option in spec.options().filter(|option| matches.ids().any(|id| id == option.name)) {
+        if let Some(value) = switch_value(option) {
+            if matches.get_flag(option.name) {
+                set(option.name, value)?;
+            }
+            continue;
+        }
+        let values = matches.get_many::<Parsed>(option.name).into_iter().flatten().cloned();
+        for (name, Parsed { value, companion }) in [option.name].into_iter().chain(option.needs).zip(values) {
+            set(name, value)?;
+            if let Some((name, value)) = companion {
+                set(name, value)?;
+            }
         }
     }
-
-    pub fn engine(&self) -> Engine<'_> {
-        match self {
-            Self::Model(model) => Engine::Model(model),
-            Self::Device(device) => Engine::Device(device),
-            Self::Threads(pool) => Engine::Threads(pool),
-        }
-    }
-
-    pub fn device_name(&self) -> String {
-        self.engine().device().map_or_else(|_| "cpu (no model)".into(), Device::name)
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Mining")]
-pub struct MarginFlags {
-    /// How a pair's cosine is set against its neighbours'
-    #[arg(long, value_enum, default_value_t)]
-    margin: Margin,
-    /// Nearest neighbours per sentence
-    #[arg(short = 'k', long, value_name = "K", default_value_t = MineOptions::default().neighbours)]
-    neighbours: usize,
-    /// Search approximately, in a FAISS index such as PCA128,IVF4096,PQ64x4fs; needs a build with FAISS
-    #[arg(long, value_name = "FACTORY")]
-    index: Option<String>,
-    /// The index's settings, such as nprobe=8 [default: nprobe=16,efSearch=64]
-    #[arg(long, value_name = "NAME=N,...", requires = "index")]
-    index_parameters: Option<String>,
-}
-
-impl MarginFlags {
-    pub fn options(&self) -> Result<MineOptions> {
-        let index =
-            self.index.clone().map(|factory| IndexOptions { factory, parameters: self.index_parameters.clone() });
-        let options = MineOptions { neighbours: self.neighbours, margin: self.margin, index, ..MineOptions::default() };
-        options.check().map(|()| options)
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Mining")]
-pub struct MineFlags {
-    #[command(flatten)]
-    margin: MarginFlags,
-    /// Which best matches become pairs
-    #[arg(long, value_enum, default_value_t)]
-    retrieval: Retrieval,
-    /// Keep pairs that score over this [default: where the scores rise above chance]
-    #[arg(long, value_name = "SCORE", allow_hyphen_values = true)]
-    threshold: Option<f32>,
-    /// Keep only this share, from 0 to 1, of all pairs or of those over --threshold
-    #[arg(long, value_name = "SHARE")]
-    keep: Option<f32>,
-}
-
-impl MineFlags {
-    pub fn options(&self, preset: MineOptions) -> Result<MineOptions> {
-        let options = MineOptions {
-            retrieval: self.retrieval,
-            threshold: self.threshold.or(preset.threshold),
-            share: self.keep.or(preset.share),
-            ..self.margin.options()?
-        };
-        options.check().map(|()| options)
-    }
+    Ok(options)
 }

@@ -1,102 +1,77 @@
-//! The `bli` command.
+//! The `bli` command: flags and printing. The requests themselves are in `bli::api`.
 
-mod align;
 mod atools;
 mod console;
-mod draw;
-mod early;
-mod embed;
+mod devices;
 mod estimate;
-mod eval;
-mod eval_align;
 mod fast_align;
 mod flags;
-mod induce;
-mod input;
-mod lexicon;
 mod manual;
-mod mine;
 mod output;
-mod pairs;
-mod recipe;
-mod room;
-mod score;
-mod smt;
-mod translate;
-mod vectors;
+mod requests;
 
 use std::process::ExitCode;
 
 use bli::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
 use console::Console;
 
-/// Turns two monolingual corpora into a bilingual dictionary.
-///
-/// Results go to standard output or -o FILE, messages to standard error. A file named - is standard input.
-#[derive(Parser)]
-#[command(name = "bli", version, max_term_width = 110)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    /// Print neither progress nor the closing summary
-    #[arg(short, long, global = true, display_order = 900)]
-    quiet: bool,
-}
+const ABOUT: &str = "Turns two monolingual corpora into a bilingual dictionary";
+const STREAMS: &str =
+    "Results go to standard output or -o FILE, messages to standard error. A file named - is standard input.";
 
+/// The commands that are no requests of the library.
 #[derive(Subcommand)]
-enum Command {
-    Induce(Box<induce::Args>),
-    Lexicon(lexicon::Args),
-    Align(align::Args),
-    Mine(mine::Args),
-    Score(score::Args),
-    Embed(embed::Args),
-    Translate(translate::Args),
-    #[command(subcommand)]
-    Vectors(vectors::Args),
-    #[command(subcommand)]
-    Smt(smt::Args),
-    #[command(subcommand)]
-    Eval(eval::Args),
+enum Tool {
     FastAlign(fast_align::Args),
     Atools(atools::Args),
+    /// Lists the CPU, the GPUs and the optional parts of this build
+    Devices,
     Completions(manual::Completions),
     #[command(hide = true)]
     ManPages(manual::ManPages),
 }
 
-fn run(command: Command, console: &Console) -> bli::Result<()> {
-    match command {
-        Command::Induce(args) => args.run(console),
-        Command::Lexicon(args) => args.run(console),
-        Command::Align(args) => args.run(console),
-        Command::Mine(args) => args.run(console),
-        Command::Score(args) => args.run(console),
-        Command::Embed(args) => args.run(console),
-        Command::Translate(args) => args.run(console),
-        Command::Vectors(args) => args.run(console),
-        Command::Smt(args) => args.run(console),
-        Command::Eval(args) => args.run(console),
-        Command::FastAlign(args) => args.run(console),
-        Command::Atools(args) => args.run(),
-        Command::Completions(args) => args.run(),
-        Command::ManPages(args) => args.run(),
+fn command() -> Command {
+    let quiet = Arg::new("quiet").short('q').long("quiet").global(true).action(ArgAction::SetTrue).display_order(900);
+    let root = Command::new("bli").arg(quiet.help("Print neither progress nor the closing summary"));
+    Tool::augment_subcommands(requests::add_to(root))
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(ABOUT)
+        .long_about(format!("{ABOUT}.\n\n{STREAMS}"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .max_term_width(110)
+}
+
+fn run(matches: &ArgMatches, console: &Console) -> bli::Result<()> {
+    if let Some((request, matches)) = requests::chosen(matches) {
+        return requests::run(request, matches, console);
+    }
+    match Tool::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
+        Tool::FastAlign(args) => args.run(console),
+        Tool::Atools(args) => args.run(),
+        Tool::Devices => devices::list(),
+        Tool::Completions(args) => args.run(command()),
+        Tool::ManPages(args) => args.run(command()),
     }
 }
 
 fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let console = Console::new(cli.quiet);
-    match output::check_paths(&matches).and_then(|()| run(cli.command, &console)) {
-        Ok(()) => console.note_skipped(),
+    let matches = command().get_matches();
+    let console =
+        Console::new(matches.get_flag("quiet"), requests::chosen(&matches).map(|(request, _)| request.spec()));
+    match run(&matches, &console) {
         // The reader has closed standard output, as `head` does.
-        Err(error) if error.kind() == ErrorKind::Cancelled => {}
-        Err(error) => {
-            console.fail(&error);
-            return ExitCode::from(if error.kind() == ErrorKind::Argument { 2 } else { 1 });
+        Err(error) if error.kind() != ErrorKind::Cancelled => {
+            console.say(&error);
+            ExitCode::from(if error.kind() == ErrorKind::Argument { 2 } else { 1 })
         }
+        _ => ExitCode::SUCCESS,
     }
-    ExitCode::from(u8::from(console.has_lost_output()))
+}
+
+#[test]
+fn no_two_flags_of_a_command_clash() {
+    command().debug_assert();
 }

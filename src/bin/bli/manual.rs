@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
 use bli::{Error, Result};
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 
-use crate::Cli;
-use crate::output::{OutputFlag, TEXT};
+use crate::output::OutputFlag;
 
 /// Prints completions for a shell
 #[derive(clap::Args)]
@@ -16,11 +15,11 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut command: Command) -> Result<()> {
         // The generator panics on a failed write, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "bli", &mut script);
-        self.output.open(TEXT)?.finish_with(|out| std::io::Write::write_all(out, &script))
+        clap_complete::generate(self.shell, &mut command, "bli", &mut script);
+        self.output.open(&[], None)?.finish_with(|out| std::io::Write::write_all(out, &script))
     }
 }
 
@@ -31,9 +30,9 @@ pub struct ManPages {
 }
 
 impl ManPages {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, command: Command) -> Result<()> {
         std::fs::create_dir_all(&self.folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command().disable_help_subcommand(true), &self.folder))
+            .and_then(|()| clap_mangen::generate_to(command.disable_help_subcommand(true), &self.folder))
             .map_err(|cause| Error::io(self.folder.display(), &cause))
     }
 }

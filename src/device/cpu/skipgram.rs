@@ -1,22 +1,17 @@
 //! The step of skip-gram with negative sampling (Mikolov et al. 2013), on tables that all threads update without locks.
 
-use std::cell::UnsafeCell;
-
-use super::math::{dot, exp};
-use super::simd::{LANES, Line, Simd, vectorised};
+use super::math::{exp, sum};
+use super::simd::{LANES, Line, SharedLine, vectorised};
 use crate::error::Result;
 use crate::random::Random;
 
-/// Rows of weights. As in Hogwild (Niu et al. 2011), a thread may overwrite another's update: any bits are valid, no
-/// address or length depends on them, and training bears the loss.
+/// Rows of weights. As in Hogwild (Niu et al. 2011), a thread may overwrite another's update, and training
+/// bears the loss.
 pub struct Table {
-    lines: Vec<UnsafeCell<Line>>,
+    lines: Vec<SharedLine>,
     stride: usize,
     width: usize,
 }
-
-// SAFETY: see above.
-unsafe impl Sync for Table {}
 
 impl Table {
     /// Values are uniform within ±`spread`.
@@ -26,13 +21,13 @@ impl Table {
         let mut value = |column| if column < width && spread > 0.0 { spread * random.signed() } else { 0.0 };
         lines.extend(
             (0..rows * stride)
-                .map(|line| UnsafeCell::new(Line(std::array::from_fn(|lane| value(line % stride * LANES + lane))))),
+                .map(|line| SharedLine::new(Line(std::array::from_fn(|lane| value(line % stride * LANES + lane))))),
         );
         Ok(Self { lines, stride, width })
     }
 
     #[inline(always)]
-    fn row(&self, row: u32) -> &[UnsafeCell<Line>] {
+    fn row(&self, row: u32) -> &[SharedLine] {
         &self.lines[row as usize * self.stride..][..self.stride]
     }
 
@@ -40,24 +35,11 @@ impl Table {
     pub fn mean(&mut self, rows: &[u32]) -> Vec<f32> {
         let mut mean = vec![0.0; self.width];
         for &row in rows {
-            let values =
-                self.lines[row as usize * self.stride..][..self.stride].iter_mut().flat_map(|line| line.get_mut().0);
+            let values = self.row(row).iter().flat_map(|line| line.get().0);
             mean.iter_mut().zip(values).for_each(|(mean, value)| *mean += value / rows.len() as f32);
         }
         mean
     }
-}
-
-#[inline(always)]
-fn load<V: Simd>(cell: &UnsafeCell<Line>) -> V {
-    // SAFETY: see `Table`.
-    V::load(&unsafe { cell.get().read() })
-}
-
-#[inline(always)]
-fn store<V: Simd>(cell: &UnsafeCell<Line>, values: V) {
-    // SAFETY: see `Table`.
-    unsafe { cell.get().write(values.line()) }
 }
 
 /// What the mean of some input rows should and should not predict.
@@ -86,7 +68,7 @@ vectorised! {
         let (first, gradient) = rest.split_at_mut(inputs.stride);
         for &row in rows {
             for (sum, cell) in hidden.iter_mut().zip(inputs.row(row)) {
-                *sum = load::<V>(cell).mul_add(V::splat(1.0 / rows.len() as f32), V::load(sum)).line();
+                *sum = V::load_shared(cell).mul_add(V::splat(1.0 / rows.len() as f32), V::load(sum)).line();
             }
         }
         first.copy_from_slice(hidden);
@@ -95,9 +77,11 @@ vectorised! {
             for (number, some) in group.chunks(LANES).enumerate() {
                 let mut steps = Line::default();
                 for (score, &target) in steps.0.iter_mut().zip(some) {
-                    // SAFETY: see `Table`; a cell has the layout of its value.
-                    let row = unsafe { std::slice::from_raw_parts(outputs.row(target).as_ptr().cast(), hidden.len()) };
-                    *score = dot::<V>(hidden, row);
+                    let mut products = V::splat(0.0);
+                    for (hidden, cell) in hidden.iter().zip(outputs.row(target)) {
+                        products = V::load(hidden).mul_add(V::load_shared(cell), products);
+                    }
+                    *score = sum(products);
                 }
                 steps = (V::splat(-rate) / (V::splat(1.0) + exp(V::splat(0.0) - V::load(&steps)))).line();
                 for (place, (&target, step)) in some.iter().zip(steps.0).enumerate() {
@@ -108,9 +92,9 @@ vectorised! {
                     }
                     let step = V::splat(if is_true { step + rate } else { step });
                     for ((sum, hidden), cell) in gradient.iter_mut().zip(&*hidden).zip(outputs.row(target)) {
-                        let output = load::<V>(cell);
+                        let output = V::load_shared(cell);
                         *sum = output.mul_add(step, V::load(sum)).line();
-                        store(cell, V::load(hidden).mul_add(step, output));
+                        V::load(hidden).mul_add(step, output).store_shared(cell);
                     }
                 }
             }
@@ -118,7 +102,7 @@ vectorised! {
         }
         for &row in rows {
             for ((cell, now), before) in inputs.row(row).iter().zip(&*hidden).zip(&*first) {
-                store(cell, load::<V>(cell) + (V::load(now) - V::load(before)));
+                (V::load_shared(cell) + (V::load(now) - V::load(before))).store_shared(cell);
             }
         }
     }

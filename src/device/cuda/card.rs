@@ -81,6 +81,12 @@ pub struct Card {
 }
 
 impl Card {
+    pub fn memory_bytes(&self) -> Result<u64> {
+        let mut bytes = 0;
+        // SAFETY: the driver has started, and writes one integer.
+        check("query the GPU", unsafe { sys::cuDeviceTotalMem_v2(&mut bytes, self.device) }).map(|()| bytes as u64)
+    }
+
     pub fn find(ordinal: usize) -> Result<Self> {
         let count = count()?;
         if ordinal >= count {

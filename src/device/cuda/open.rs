@@ -81,6 +81,15 @@ impl Cuda {
         if cfg!(has_kernels) && card::has_driver() { card::count() } else { Ok(0) }
     }
 
+    /// Each GPU's name and memory, or why it cannot be used. A driver that fails counts as one GPU.
+    pub fn survey() -> Vec<Result<(String, u64)>> {
+        let describe = |ordinal| Card::find(ordinal).and_then(|card| Ok((card.name.clone(), card.memory_bytes()?)));
+        match card::has_driver().then(card::count).unwrap_or(Ok(0)) {
+            Ok(count) => (0..count).map(describe).collect(),
+            Err(error) => vec![Err(error)],
+        }
+    }
+
     /// Fails as `open` would, as far as that is quick to tell.
     pub fn check_presence(ordinal: usize, settings: &Settings) -> Result<()> {
         Card::find(ordinal).and_then(|card| settings.path_on(&card)).map(drop).map_err(with_build)

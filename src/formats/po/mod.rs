@@ -17,7 +17,7 @@ use super::skipped::Skip;
 use super::source::{SAMPLE_BYTES, Text, encoding_named};
 use super::units::{Unit, UnitReader};
 use crate::error::{Error, Result};
-use crate::formats::regex;
+use crate::formats::pattern::regex;
 use crate::text::MAX_TEXT_BYTES;
 
 #[derive(Default)]

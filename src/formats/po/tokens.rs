@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::error::{Error, Result};
-use crate::formats::regex;
+use crate::formats::pattern::regex;
 
 pub enum Token<'a> {
     /// From its `#` to the end of the line.

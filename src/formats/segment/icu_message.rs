@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::formats::regex;
+use crate::formats::pattern::regex;
 
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     regex(

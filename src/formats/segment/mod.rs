@@ -1,36 +1,13 @@
 //! A segment has two forms: the original, with its inline codes and placeholders, and the view of it that models read.
 
 mod icu_message;
+mod original;
 mod view;
 
-use super::xml::escaped;
+pub use original::{Code, Original, Part, Role};
+
+use crate::error::Result;
 use crate::text::{Pair, Placeholder, Sentence, Words};
-
-#[derive(Clone, Debug)]
-pub enum Part {
-    Text(String),
-    Code(Code),
-}
-
-/// An inline element of TMX or XLIFF.
-#[derive(Clone, Debug)]
-pub struct Code {
-    pub role: Role,
-    /// As TMX writes it.
-    pub markup: String,
-    /// What it stands for in the document that was translated, if the file says.
-    pub native: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Opening,
-    Closing,
-    /// A variable, a picture or a line break.
-    Alone,
-    /// The border of a block or of a segment.
-    Border,
-}
 
 impl Role {
     /// That of a paired code, whose `native` form or type may show that it encloses a block.
@@ -39,30 +16,7 @@ impl Role {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Original {
-    /// Empty where the file does not say.
-    pub language: String,
-    pub parts: Vec<Part>,
-}
-
-impl Original {
-    pub fn plain(language: &str, text: &str) -> Self {
-        Self { language: language.into(), parts: vec![Part::Text(text.into())] }
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.parts.iter().all(|part| matches!(part, Part::Text(text) if text.trim().is_empty()))
-    }
-
-    /// The content of its `<seg>` in TMX.
-    pub fn markup(&self) -> String {
-        String::from_iter(self.parts.iter().map(|part| match part {
-            Part::Text(text) => escaped(text),
-            Part::Code(code) => code.markup.as_str().into(),
-        }))
-    }
-}
+pub type SegmentPairs = Box<dyn Iterator<Item = Result<SegmentPair>>>;
 
 /// A source and its translation. The default stands in the place of a line or row that gives no pair.
 #[derive(Clone, Debug, Default)]
@@ -88,7 +42,10 @@ impl SegmentPair {
 
     pub fn into_sentences(self, words: &Words) -> Pair<'static> {
         let ([source, target], [in_source, in_target]) = (self.texts, self.placeholders);
-        [(source, in_source), (target, in_target)]
-            .map(|(text, placeholders)| Sentence { placeholders, ..Sentence::new(text, words.clone()) })
+        [(source, in_source), (target, in_target)].map(|(text, placeholders)| Sentence {
+            placeholders,
+            id: self.id.clone(),
+            ..Sentence::new(text, words.clone())
+        })
     }
 }

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use regex::{Captures, Regex};
 
-use super::{Original, Part, Role, icu_message};
+use super::icu_message;
+use super::original::{Original, Part, Role};
+use crate::formats::pattern::regex;
 use crate::formats::references;
-use crate::formats::regex;
 use crate::text::{Placeholder, Span};
 
 /// Stands for a placeholder while the view is made. Unicode sets it aside for such use.

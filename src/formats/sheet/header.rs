@@ -1,6 +1,6 @@
 //! Telling a header from data, and the columns that it names. One rule serves CSV and tab-separated files.
 
-use super::number;
+use super::cells::number;
 use crate::error::{Error, Result};
 use crate::formats::units::{places, too_many_languages};
 use crate::text::language::{by_name, by_short_code, is_same_language, is_same_tag, valid_tag};
@@ -145,7 +145,7 @@ pub fn named_columns(
                     || other != places[side] && present.len() > 2 && present[other] == chosen
             };
             match (0..2).any(|side| (0..present.len()).any(|other| fits_too(side, other))) {
-                true => Err(Error::input("several columns have that language; pick two with --columns")),
+                true => Err(Error::input("several columns have that language; pick two with `columns`")),
                 false => Ok(Some(places.map(|place| (columns[place], Some(present[place].into()))))),
             }
         }
@@ -171,7 +171,7 @@ fn by_side(named: &[(usize, Meaning)], cell: impl Fn(usize) -> String) -> Result
         ([source], [target], _) if !others.iter().any(|other| (source.0..target.0).contains(&other.0)) => {
             Ok(Some([source.clone(), target.clone()]))
         }
-        _ => Err(Error::input("several columns could be the source or the target; pick two with --columns")),
+        _ => Err(Error::input("several columns could be the source or the target; pick two with `columns`")),
     }
 }
 

@@ -1,18 +1,17 @@
 //! Tables as spreadsheets save them: perhaps a title and a header, and columns that are not text.
 
+mod cells;
 pub(super) mod header;
 mod rows;
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::io::{self, Write};
 
+pub use cells::{as_cell, is_key, number, writer};
 use header::{ChosenColumns, Column, Verdict};
 use rows::Rows;
 pub use rows::{Row, unquoted};
 
-use super::bitext::SegmentPairs;
-use super::segment::{Original, SegmentPair};
+use super::segment::{Original, SegmentPair, SegmentPairs};
 use super::skipped::Skip;
 use super::source::Text;
 use super::units::{Languages, why_untranslated};
@@ -21,17 +20,6 @@ use crate::text::language::{by_name, by_short_code};
 
 const SAMPLE_ROWS: usize = 50;
 const MOST_TITLE_ROWS: usize = 10;
-
-pub fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
-}
-
-/// Such as `k12`, `menu.open` or an address.
-pub fn is_key(cell: &str) -> bool {
-    let inside = cell.trim_matches(|letter: char| !letter.is_ascii_alphanumeric());
-    cell.bytes().all(|byte| byte.is_ascii_graphic())
-        && (inside.contains(|letter: char| letter.is_ascii_digit()) || inside.contains(['_', '.', '/']))
-}
 
 pub struct Sheet {
     rows: Rows,
@@ -150,7 +138,7 @@ impl Sheet {
 
     fn pair_columns(&self, chosen: Option<&ChosenColumns>) -> Result<[Column; 2]> {
         let unclear = "expected two columns of text, or a header that names them source and target or by language; \
-            --columns picks any two";
+            `columns` picks any two";
         let unclear = Error::input(unclear).at(self.text().file.name());
         let first_row = self.first_row().filter(|_| self.separator().is_some()).ok_or_else(|| unclear.clone())?;
         if let Some(chosen) = chosen {
@@ -197,25 +185,4 @@ pub fn pairs(text: Text, chosen: Option<&ChosenColumns>, languages: &Languages) 
         sheet.pair_of(&row, columns, width).map(|pair| Some(SegmentPair { id, ..pair }))
     };
     Ok(Box::new(std::iter::from_fn(move || next().transpose())))
-}
-
-/// Whether it could start a formula, or looks as if it had been protected already.
-fn needs_protection(text: &str) -> bool {
-    text.trim_start_matches([' ', '\'']).starts_with(['=', '+', '-', '@', '\t', '\r'])
-}
-
-/// Starts a file that Excel reads as UTF-8.
-pub fn writer<W: Write>(mut out: W, header: &[&str]) -> io::Result<csv::Writer<W>> {
-    out.write_all("\u{feff}".as_bytes())?;
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(out);
-    writer.write_record(header)?;
-    Ok(writer)
-}
-
-/// Keeps a spreadsheet from running a text as a formula.
-pub fn as_cell(text: &str) -> Cow<'_, str> {
-    if needs_protection(text) { format!("'{text}").into() } else { text.into() }
 }

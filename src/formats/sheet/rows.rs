@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::needs_protection;
+use super::cells::needs_protection;
 use crate::error::{Error, Result};
 use crate::formats::lines::check_start;
-use crate::formats::regex;
+use crate::formats::pattern::regex;
 use crate::formats::skipped::Skip;
 use crate::formats::source::{SAMPLE_BYTES, Text};
 

@@ -66,7 +66,7 @@ fn frame(shape: &Shape, tokenizer: &Tokenizer, language: Option<&str>, for_words
     if shape.family == Family::T5 || shape.family == Family::Criss && !for_words {
         return Ok(Frame { before: Vec::new(), after: vec![end] });
     }
-    let unnamed = || Error::argument("this model must be told its languages: --source-lang and --target-lang");
+    let unnamed = || Error::argument("this model must be told its languages: `source_language` and `target_language`");
     let token = language_token(tokenizer, language.ok_or_else(unnamed)?)?;
     Ok(match shape.family == Family::Criss || is_mbart_25(shape, tokenizer) {
         true => Frame { before: Vec::new(), after: vec![end, token] },

@@ -18,6 +18,7 @@ use crate::model::locate::locate;
 use crate::model::tokenizer::{Frame, Tokenizer};
 use crate::model::weights::TensorFile;
 use crate::random::Random;
+use crate::storage::spot_sample;
 use crate::text::Token;
 use crate::text::paragraphs::split_paragraph;
 
@@ -114,20 +115,33 @@ impl Translator {
         };
         let is_drawn = matches!(self.generation.rule(search).1, ChoiceRule::Sample { .. });
         let options = (direction, Search { random_seed: if is_drawn { search.random_seed } else { 0 }, ..*search });
-        let (settings, mut done) = (self.identity.key(&self.device, job)?.and_options(&options), 0);
+        let (settings, mut done) = (self.identity.key(self.device.key(folder), job)?.and_options(&options), 0);
         let lines = lines.map(|line| line.map(|line| String::from(line.as_ref())));
         for piece in settings.pieces(lines, self.identity.piece_bytes, String::len) {
             let (key, lines) = piece?;
-            let translations =
-                folder.find_or_make("translations", key.and_options(&is_drawn.then_some(done)), || {
-                    let (mut made, share) = (Vec::new(), job.continued());
-                    share.begin(Stage::Translate, 0)?;
-                    self.translate_from(done, lines.iter().map(Ok), (direction, search), &share, |translation| {
-                        made.push(translation);
-                        Ok(())
-                    })?;
-                    Ok(made)
+            let translate = |first: usize, lines: &[String], job: &Job| {
+                let mut made = Vec::new();
+                job.begin(Stage::Translate, 0)?;
+                self.translate_from(done + first as u64, lines.iter().map(Ok), (direction, search), job, |found| {
+                    made.push(found);
+                    Ok(())
                 })?;
+                Ok(made)
+            };
+            let still_holds = |kept: Vec<Translation>| {
+                // What is drawn for a line depends on its place, so that each then goes alone.
+                for some in spot_sample(lines.iter()).chunks(if is_drawn { 1 } else { usize::MAX }) {
+                    let texts = Vec::from_iter(some.iter().map(|&line| lines[line].clone()));
+                    let fresh = translate(some[0], &texts, &job.within_stage())?;
+                    if some.iter().zip(&fresh).any(|(&line, fresh)| kept.get(line) != Some(fresh)) {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            };
+            let key = key.and_options(&is_drawn.then_some(done));
+            let translations =
+                folder.find_or_make("translations", key, still_holds, || translate(0, &lines, &job.continued()))?;
             done += lines.len() as u64;
             job.report(Progress { done, ..job.progress() })?;
             translations.into_iter().try_for_each(&mut consume)?;

@@ -116,6 +116,7 @@ int cuGetErrorString(int status, const char **text) {
 int cuDriverGetVersion(int *version) { return *version = setting("BLI_EMULATOR_DRIVER_VERSION", 12000), SUCCESS; }
 int cuDeviceGetCount(int *count) { return *count = setting("BLI_EMULATOR_CARDS", 1), SUCCESS; }
 int cuInit(unsigned) { return setting("BLI_EMULATOR_CARDS", 1) > 0 ? SUCCESS : NO_DEVICE; }
+int cuDeviceTotalMem_v2(size_t *bytes, int) { return *bytes = setting("BLI_EMULATOR_MEMORY", 1 << 30), SUCCESS; }
 int cuDeviceGet(int *device, int ordinal) { return *device = ordinal, SUCCESS; }
 int cuDeviceGetName(char *name, int room, int) { return std::snprintf(name, room, "host emulator (no GPU)"), SUCCESS; }
 

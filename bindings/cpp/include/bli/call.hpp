@@ -4,30 +4,17 @@
 #include <exception>
 #include <functional>
 
-#include "batch.hpp"
-#include "handle.hpp"
+#include "report.hpp"
 
 namespace bli {
-
-enum class Stage : bli_stage {
-  download = BLI_STAGE_DOWNLOAD,
-  load = BLI_STAGE_LOAD,
-  embed = BLI_STAGE_EMBED,
-  search = BLI_STAGE_SEARCH,
-  align = BLI_STAGE_ALIGN,
-  count = BLI_STAGE_COUNT,
-  train = BLI_STAGE_TRAIN,
-  rank = BLI_STAGE_RANK,
-  translate = BLI_STAGE_TRANSLATE,
-  map = BLI_STAGE_MAP,
-  index = BLI_STAGE_INDEX,
-};
 
 struct Progress {
   Stage stage;
   uint64_t done;
   /// 0 where it is not known.
   uint64_t total;
+  /// An estimate of the whole call, from 0 to 1. It never falls.
+  double fraction = 0;
 };
 
 /// A flag that makes the calls that were given it throw `Cancelled`. Any thread may set it, and it stays set.
@@ -50,6 +37,8 @@ struct Call {
   uint64_t memory_limit = 0;
   /// A folder that keeps finished work, so that a repeated call resumes.
   std::string work_dir{};
+  /// Filled in when the call ends, even if it throws.
+  Report* report = nullptr;
 };
 
 namespace detail {
@@ -59,7 +48,8 @@ class Invocation {
  public:
   explicit Invocation(const Call& call) : call_(call) {
     options_.struct_size = sizeof options_;
-    options_.progress = call.progress ? report : nullptr;
+    options_.overall_progress = call.progress ? tell : nullptr;
+    options_.report = call.report ? report_.out() : nullptr;
     options_.user_data = this;
     options_.cancel = call.cancel ? call.cancel->c_handle() : nullptr;
     options_.memory_limit = call.memory_limit;
@@ -75,16 +65,17 @@ class Invocation {
     try {
       checked(function, arguments...);
     } catch (const Error&) {
-      if (!thrown_) throw;
+      if (!thrown_) thrown_ = std::current_exception();
     }
+    if (*report_.out()) *call_.report = copy_report(report_.get());
     if (thrown_) std::rethrow_exception(thrown_);
   }
 
  private:
-  static int32_t report(void* user_data, bli_stage stage, uint64_t done, uint64_t total) noexcept {
+  static int32_t tell(void* user_data, bli_stage stage, uint64_t done, uint64_t total, double fraction) noexcept {
     auto& self = *static_cast<Invocation*>(user_data);
     try {
-      if (!self.thrown_) self.call_.progress({Stage{stage}, done, total});
+      if (!self.thrown_) self.call_.progress({Stage{stage}, done, total, fraction});
     } catch (...) {
       self.thrown_ = std::current_exception();
     }
@@ -93,6 +84,7 @@ class Invocation {
 
   const Call& call_;
   bli_call_options options_{};
+  Handle<bli_report, bli_report_free> report_;
   std::exception_ptr thrown_;
 };
 

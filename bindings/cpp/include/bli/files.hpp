@@ -1,27 +1,15 @@
 // Reading sentences and sentence pairs from the files that the command reads.
 #pragma once
 
-#include "batch.hpp"
+#include "basic_options.hpp"
 #include "handle.hpp"
 
 namespace bli {
 
-enum class BitextFormat : bli_bitext_format {
-  automatic = BLI_BITEXT_AUTO,
-  lines = BLI_BITEXT_LINES,
-  csv = BLI_BITEXT_CSV,
-  po = BLI_BITEXT_PO,
-  xml = BLI_BITEXT_XML,
-};
-
-/// Named as in bli.h, which documents them. Zero or empty means the default.
-struct FileOptions {
-  BitextFormat bitext_format{};
-  bool keep_going = false;
-  std::string encoding{};
-  std::string source_language{};
-  std::string target_language{};
-  std::string columns{};
+/// Tags such as "de". One that is not known is empty.
+struct Languages {
+  std::string source{};
+  std::string target{};
 };
 
 struct Corpus {
@@ -39,23 +27,19 @@ struct Bitext {
   size_t malformed;
   /// What was left out of the file, a line for each reason.
   std::vector<std::string> notes{};
+  Languages languages{};
 };
 
 namespace detail {
 
 using TextHandle = Handle<bli_text, bli_text_free>;
 
-/// The result borrows the strings of `options`.
-inline bli_file_options to_c(const FileOptions& options) {
-  bli_file_options c{};
-  c.struct_size = sizeof c;
-  c.bitext_format = static_cast<bli_bitext_format>(options.bitext_format);
-  c.keep_going = options.keep_going;
-  c.encoding = c_label(options.encoding);
-  c.source_language = c_label(options.source_language);
-  c.target_language = c_label(options.target_language);
-  c.columns = c_label(options.columns);
-  return c;
+/// Calls a C function that gives a handle's two language tags.
+template <class Function, class Object>
+Languages copy_languages(Function function, const Object* handle) {
+  const char *source, *target;
+  check(function(handle, &source, &target));
+  return {source, target};
 }
 
 inline std::vector<std::string> copy_texts(const char* utf8, const size_t* offsets, size_t count) {
@@ -79,7 +63,8 @@ inline Corpus copy_side(const TextHandle& text, bli_side side) {
 
 inline Bitext copy_sides(const TextHandle& text) {
   Corpus sources = copy_side(text, BLI_SOURCE);
-  return {std::move(sources.lines), copy_side(text, BLI_TARGET).lines, sources.malformed, std::move(sources.notes)};
+  return {std::move(sources.lines), copy_side(text, BLI_TARGET).lines, sources.malformed, std::move(sources.notes),
+          copy_languages(bli_text_languages, text.get())};
 }
 
 /// Calls a C function whose parameters are a path, the file options, the new handle and the error.

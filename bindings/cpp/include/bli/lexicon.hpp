@@ -17,6 +17,23 @@ struct Entry {
   uint64_t link_count;
 };
 
+/// What an entry's score rests on.
+using Features = bli_features;
+
+/// One side of an example.
+struct Quotation {
+  std::string sentence;
+  /// Where the entry's word stands in it.
+  Span word;
+  /// The segment's id in its file, or else its number from 1.
+  std::string id;
+};
+
+struct Example {
+  Quotation source;
+  Quotation target;
+};
+
 /// Word translations. It also has `load` and `save`.
 class Lexicon : public detail::Saveable<Lexicon, bli_lexicon, bli_lexicon_load, bli_lexicon_save, bli_lexicon_free> {
  public:
@@ -28,7 +45,7 @@ class Lexicon : public detail::Saveable<Lexicon, bli_lexicon, bli_lexicon_load, 
     return Lexicon(detail::read_file<Owner>(bli_lexicon_load_with, path, options));
   }
 
-  /// The extension chooses the format, and the options name the languages.
+  /// The extension chooses the format, and the options' languages replace the lexicon's own.
   void save(std::string_view path, const FileOptions& options) const {
     const bli_file_options converted = detail::to_c(options);
     detail::checked(bli_lexicon_save_with, c_handle(), path.data(), path.size(), &converted);
@@ -51,16 +68,45 @@ class Lexicon : public detail::Saveable<Lexicon, bli_lexicon, bli_lexicon_load, 
     return entries;
   }
 
-  /// A source word's entries, ignoring case and variants of spelling.
-  std::vector<Entry> lookup(std::string_view word) const {
-    size_t count;
-    const size_t* indices;
-    detail::check(bli_lexicon_lookup(c_handle(), word.data(), word.size(), &count, &indices));
+  /// A word's entries, ignoring case and variants of spelling.
+  std::vector<Entry> lookup(std::string_view word, Side side = Side::source) const {
     const Columns all = columns();
     std::vector<Entry> entries;
-    for (size_t found = 0; found < count; found++) entries.push_back(all.entry(indices[found]));
+    for (const size_t index : find(word, side)) entries.push_back(all.entry(index));
     return entries;
   }
+
+  /// The same as indices into `entries()`, which the next three functions take.
+  std::vector<size_t> find(std::string_view word, Side side = Side::source) const {
+    size_t count;
+    const size_t* indices;
+    detail::check(
+        bli_lexicon_lookup_side(c_handle(), static_cast<bli_side>(side), word.data(), word.size(), &count, &indices));
+    return {indices, indices + count};
+  }
+
+  Features features(size_t entry) const {
+    Features features;
+    detail::check(bli_lexicon_entry(c_handle(), entry, &features, nullptr));
+    return features;
+  }
+
+  /// As many as `Options::examples` asked for.
+  std::vector<Example> examples(size_t entry) const {
+    size_t count;
+    detail::check(bli_lexicon_entry(c_handle(), entry, nullptr, &count));
+    std::vector<Example> examples;
+    for (size_t i = 0; i < count; i++)
+      examples.push_back({quotation(entry, i, BLI_SOURCE), quotation(entry, i, BLI_TARGET)});
+    return examples;
+  }
+
+  /// These entries, with their features and examples.
+  Lexicon subset(const std::vector<size_t>& entries) const {
+    return create(bli_lexicon_subset, c_handle(), entries.data(), entries.size());
+  }
+
+  Languages languages() const { return detail::copy_languages(bli_lexicon_languages, c_handle()); }
 
   /// What a user should know of how the lexicon was made, a line each.
   std::vector<std::string> notes() const {
@@ -82,6 +128,15 @@ class Lexicon : public detail::Saveable<Lexicon, bli_lexicon, bli_lexicon_load, 
   }
 
  private:
+  Quotation quotation(size_t entry, size_t example, bli_side side) const {
+    const char *sentence, *id;
+    size_t sentence_length, id_length;
+    Span word;
+    detail::check(
+        bli_lexicon_example(c_handle(), entry, example, side, &sentence, &sentence_length, &word, &id, &id_length));
+    return {{sentence, sentence_length}, word, {id, id_length}};
+  }
+
   struct Columns {
     size_t count, sentence_pairs;
     const char *sources, *targets;

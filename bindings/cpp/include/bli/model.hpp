@@ -1,6 +1,7 @@
 // The encoder, and the stages that need it.
 #pragma once
 
+#include "run.hpp"
 #include "word_stages.hpp"
 
 namespace bli {
@@ -9,13 +10,6 @@ struct Description {
   size_t dimension;
   size_t layers;
   std::string device;
-};
-
-/// Borrowed row-major vectors of any origin.
-struct VectorsView {
-  const float* values;
-  size_t count;
-  size_t dimension;
 };
 
 /// One unit-length row for each sentence. The row of one that is not done is zero.
@@ -27,13 +21,6 @@ struct Embeddings {
   size_t size() const { return statuses.size(); }
   const float* row(size_t sentence) const { return &values.at(sentence * dimension); }
   operator VectorsView() const { return {values.data(), size(), dimension}; }
-};
-
-/// The indices of two sentences that translate each other.
-struct MinedPair {
-  size_t source;
-  size_t target;
-  float score;
 };
 
 struct Scores {
@@ -55,12 +42,29 @@ class Model : public detail::WordStages<Model> {
     return {dimension, layers, device};
   }
 
+  /// Does what the command of that name does, with this encoder. See `bli::run`.
+  Report run(Request request, const Paths& inputs, const std::string& output, const Options& options = {},
+             const Call& call = {}) const {
+    return detail::run(c_handle(), request, inputs, output, options, call);
+  }
+
+  Lexicon run_for_lexicon(Request request, const Paths& inputs, const Options& options = {},
+                          const Call& call = {}) const {
+    return detail::run_for_lexicon(c_handle(), request, inputs, options, call);
+  }
+
   Embeddings embed(const Texts& sentences, const Call& call = {}) const {
+    return embed_side(sentences, Side::source, call);
+  }
+
+  /// Only the encoders of mBART and NLLB tell the sides apart.
+  Embeddings embed_side(const Texts& sentences, Side side, const Call& call = {}) const {
     const size_t count = sentences.size(), dimension = describe().dimension;
     Embeddings result{dimension, std::vector<float>(count * dimension), std::vector<ItemStatus>(count)};
     detail::Invocation invocation(call);
-    invocation.run(bli_model_embed, c_handle(), sentences.utf8(), sentences.offsets(), count, invocation.options(),
-                   result.values.data(), result.values.size(), detail::to_c(result.statuses));
+    invocation.run(bli_model_embed_side, c_handle(), sentences.utf8(), sentences.offsets(), count,
+                   static_cast<bli_side>(side), invocation.options(), result.values.data(), result.values.size(),
+                   detail::to_c(result.statuses));
     return result;
   }
 
@@ -68,14 +72,6 @@ class Model : public detail::WordStages<Model> {
   std::vector<MinedPair> mine(const Texts& sources, const Texts& targets, const Options& options = {},
                               const Call& call = {}) const {
     return copy_pairs(run_on_corpora<Pairs>(bli_model_mine, sources, targets, options, call));
-  }
-
-  std::vector<MinedPair> mine_vectors(VectorsView sources, VectorsView targets, const Options& options = {},
-                                      const Call& call = {}) const {
-    detail::require_equal(targets.dimension, sources.dimension, "values in a target vector");
-    return copy_pairs(detail::run_for_handle<Pairs>(bli_model_mine_vectors, c_options(options), call, c_handle(),
-                                                    sources.values, sources.count, targets.values, targets.count,
-                                                    sources.dimension));
   }
 
   /// The margin of each given pair, against all sentences of the other side.
@@ -94,19 +90,8 @@ class Model : public detail::WordStages<Model> {
  private:
   friend WordStages;
   using Owner = detail::Handle<bli_model, bli_model_free>;
-  using Pairs = detail::Handle<bli_pairs, bli_pairs_free>;
 
   static bli_options c_options(const Options& options) { return detail::to_c(options); }
-
-  static std::vector<MinedPair> copy_pairs(const Pairs& handle) {
-    size_t count;
-    const size_t *sources, *targets;
-    const float* scores;
-    detail::check(bli_pairs_get(handle.get(), &count, &sources, &targets, &scores));
-    std::vector<MinedPair> pairs(count);
-    for (size_t pair = 0; pair < count; pair++) pairs[pair] = {sources[pair], targets[pair], scores[pair]};
-    return pairs;
-  }
 
   Owner handle_;
 };

@@ -1,153 +1,124 @@
-// Options, named as in bli.h, which documents them. Zero or empty means the default.
+// Code generated from src/api by tests/generated. DO NOT EDIT.
+// The names are those of bli.h, which documents them. Zero or empty means the default.
+// clang-format off
 #pragma once
 
 #include <optional>
-
 #include "alignments.hpp"
 #include "lexicon.hpp"
 
 namespace bli {
 
-enum class Device : bli_device {
-  automatic = BLI_DEVICE_AUTO,
-  cpu = BLI_DEVICE_CPU,
-  cuda = BLI_DEVICE_CUDA,
-};
-
-enum class Precision : bli_precision {
-  automatic = BLI_PRECISION_AUTO,
-  f32 = BLI_PRECISION_F32,
-  int8 = BLI_PRECISION_INT8,
-  f16 = BLI_PRECISION_F16,
-  fp8 = BLI_PRECISION_FP8,
-};
-
-enum class Words : bli_words {
-  raw = BLI_WORDS_RAW,
-  spaces = BLI_WORDS_SPACES,
-};
-
-enum class Preset : bli_preset {
-  best = BLI_PRESET_BEST,
-  paper = BLI_PRESET_PAPER,
-};
-
-enum class Method : bli_method {
-  mine = BLI_METHOD_MINE,
-  generate = BLI_METHOD_GENERATE,
-  both = BLI_METHOD_BOTH,
-  map = BLI_METHOD_MAP,
-  joint = BLI_METHOD_JOINT,
-  joint_sentid = BLI_METHOD_JOINT_SENTID,
-};
-
-enum class Margin : bli_margin {
-  ratio = BLI_MARGIN_RATIO,
-  distance = BLI_MARGIN_DISTANCE,
-  absolute = BLI_MARGIN_ABSOLUTE,
-};
-
-enum class Retrieval : bli_retrieval {
-  max = BLI_RETRIEVAL_MAX,
-  intersect = BLI_RETRIEVAL_INTERSECT,
-  forward = BLI_RETRIEVAL_FORWARD,
-  backward = BLI_RETRIEVAL_BACKWARD,
-};
-
-enum class Aligner : bli_aligner {
-  automatic = BLI_ALIGNER_DEFAULT,
-  argmax = BLI_ALIGNER_ARGMAX,
-  itermax = BLI_ALIGNER_ITERMAX,
-  softmax = BLI_ALIGNER_SOFTMAX,
-  context = BLI_ALIGNER_CONTEXT,
-  match = BLI_ALIGNER_MATCH,
-  mlp = BLI_ALIGNER_MLP,
-  fast_align = BLI_ALIGNER_FAST_ALIGN,
-};
-
-enum class Level : bli_level {
-  subword = BLI_LEVEL_SUBWORD,
-  word = BLI_LEVEL_WORD,
-};
-
-enum class Symmetrization : bli_symmetrization {
-  grow_diag_final_and = BLI_SYMMETRIZE_GROW_DIAG_FINAL_AND,
-  grow_diag_final = BLI_SYMMETRIZE_GROW_DIAG_FINAL,
-  grow_diag = BLI_SYMMETRIZE_GROW_DIAG,
-  intersect = BLI_SYMMETRIZE_INTERSECT,
-  unite = BLI_SYMMETRIZE_UNION,
-  forward = BLI_SYMMETRIZE_FORWARD,
-  reverse = BLI_SYMMETRIZE_REVERSE,
-};
-
 class Translator;
-
-struct ModelOptions {
-  Device device{};
-  uint32_t device_index = 0;
-  Precision precision{};
-  uint32_t threads = 0;
-  std::string source_language{};
-  std::string target_language{};
-};
-
-struct Options {
-  uint32_t neighbours = 0;
-  Margin margin{};
-  Retrieval retrieval{};
-  std::optional<float> threshold{};
-  float keep_share = 0;
-  std::string index{};
-  std::string index_parameters{};
-  Aligner aligner{};
-  Level level{};
-  uint32_t first_layer = 0;
-  uint32_t layer_count = 0;
-  float distortion = 0;
-  float link_threshold = 0;
-  Symmetrization symmetrization{};
-  bool keep_similarities = false;
-  uint32_t top = 0;
-  uint32_t min_count = 0;
-  std::optional<float> min_score{};
-  uint32_t max_words = 0;
-  uint32_t examples = 0;
-  bool keep_tables = false;
-  Preset preset{};
-  uint32_t threads = 0;
-  uint64_t random_seed = 0;
-  Method method{};
-  std::string source_language{};
-  std::string target_language{};
-  uint32_t beam = 0;
-  float top_p = 0;
-  uint64_t max_length = 0;
-  // These are borrowed, and must outlive the call.
-  const TrainedAligner* trained_aligner = nullptr;
-  const Lexicon* seed_lexicon = nullptr;
-  const Filter* filter = nullptr;
-  const Translator* translator = nullptr;
-  // New fields go last, so that lists of initialisers keep their meaning.
-  uint64_t max_vocabulary = 0;
-};
 
 namespace detail {
 
 /// Defined in translator.hpp, as a translator itself takes options.
-inline const bli_translator* c_translator(const Translator& translator);
+inline const bli_translator* c_handle_of(const Translator& translator);
 
-/// The result borrows the strings of `options`.
-inline bli_model_options to_c(const ModelOptions& options) {
-  bli_model_options c{};
-  c.struct_size = sizeof c;
-  c.device = static_cast<bli_device>(options.device);
-  c.device_index = options.device_index;
-  c.precision = static_cast<bli_precision>(options.precision);
-  c.threads = options.threads;
-  c.source_language = c_label(options.source_language);
-  c.target_language = c_label(options.target_language);
-  return c;
-}
+template <class Owner>
+auto c_handle_of(const Owner& owner) { return owner.c_handle(); }
+
+}  // namespace detail
+
+/// Handles are borrowed, and must outlive the call.
+/// The options of all jobs. A call on text in memory uses those of the stages that it runs. A request on files refuses
+/// any that it would ignore.
+struct Options {
+  uint32_t neighbours{};
+  Margin margin{};
+  Retrieval retrieval{};
+  std::optional<float> threshold{};
+  float keep_share{};
+  std::string index{};
+  std::string index_parameters{};
+  Aligner aligner{};
+  Level level{};
+  uint32_t first_layer{};
+  uint32_t layer_count{};
+  float distortion{};
+  float link_threshold{};
+  Symmetrization symmetrization{};
+  bool keep_similarities{};
+  uint32_t top{};
+  uint32_t min_count{};
+  std::optional<float> min_score{};
+  uint32_t max_words{};
+  uint32_t examples{};
+  bool keep_tables{};
+  Preset preset{};
+  uint32_t threads{};
+  uint64_t random_seed{};
+  Method method{};
+  std::string source_language{};
+  std::string target_language{};
+  uint32_t beam{};
+  float top_p{};
+  uint64_t max_length{};
+  const TrainedAligner* trained_aligner{};
+  const Lexicon* seed_lexicon{};
+  const Filter* filter{};
+  const Translator* translator{};
+  uint64_t max_vocabulary{};
+  std::string model{};
+  Device device{};
+  uint32_t device_index{};
+  Precision precision{};
+  std::string encoding{};
+  bool keep_going{};
+  BitextFormat bitext_format{};
+  std::string columns{};
+  Words words{};
+  Side side{};
+  LexiconFormat lexicon_format{};
+  std::string report_page{};
+  std::string reverse_table{};
+  std::string seed_lexicon_file{};
+  std::string save_filter{};
+  std::string load_filter{};
+  std::string save_aligner{};
+  std::string load_aligner{};
+  std::string links{};
+  bool link_scores{};
+  bool draw_links{};
+  PairFormat pair_format{};
+  std::string source_output{};
+  std::string target_output{};
+  bool line_numbers{};
+  bool ids{};
+  std::string source_vectors{};
+  std::string target_vectors{};
+  uint32_t vector_width{};
+  bool fp16{};
+  std::string translator_model{};
+  std::string save_bitext{};
+  uint32_t dimension{};
+  uint32_t epochs{};
+  uint32_t window{};
+  uint32_t negatives{};
+  uint64_t min_word_count{};
+  uint32_t map_vocabulary{};
+  bool self_learning{};
+  bool identical{};
+  JointMethod joint_method{};
+  VectorRetrieval vector_retrieval{};
+  std::optional<uint32_t> refinements{};
+  uint32_t sample{};
+  bool save_steps{};
+  bool reverse{};
+  std::string phrase_table{};
+  std::string language_model{};
+  uint32_t decoder_beam{};
+  std::optional<uint32_t> distortion_limit{};
+  bool one_based{};
+  bool one_based_found{};
+  bool reverse_gold{};
+  bool all_sure{};
+  bool ignore_possible{};
+  uint64_t shard{};
+};
+
+namespace detail {
 
 /// The result borrows the strings and handles of `options`.
 inline bli_options to_c(const Options& options) {
@@ -157,7 +128,7 @@ inline bli_options to_c(const Options& options) {
   c.margin = static_cast<bli_margin>(options.margin);
   c.retrieval = static_cast<bli_retrieval>(options.retrieval);
   c.has_threshold = options.threshold.has_value();
-  c.threshold = options.threshold.value_or(0.0f);
+  c.threshold = options.threshold.value_or(0);
   c.keep_share = options.keep_share;
   c.index = c_label(options.index);
   c.index_parameters = c_label(options.index_parameters);
@@ -172,9 +143,8 @@ inline bli_options to_c(const Options& options) {
   c.top = options.top;
   c.min_count = options.min_count;
   c.has_min_score = options.min_score.has_value();
-  c.min_score = options.min_score.value_or(0.0f);
+  c.min_score = options.min_score.value_or(0);
   c.max_words = options.max_words;
-  c.max_vocabulary = options.max_vocabulary;
   c.examples = options.examples;
   c.keep_tables = options.keep_tables;
   c.preset = static_cast<bli_preset>(options.preset);
@@ -186,12 +156,72 @@ inline bli_options to_c(const Options& options) {
   c.beam = options.beam;
   c.top_p = options.top_p;
   c.max_length = options.max_length;
-  c.translator = options.translator ? c_translator(*options.translator) : nullptr;
-  c.trained_aligner = options.trained_aligner ? options.trained_aligner->c_handle() : nullptr;
-  c.seed_lexicon = options.seed_lexicon ? options.seed_lexicon->c_handle() : nullptr;
-  c.filter = options.filter ? options.filter->c_handle() : nullptr;
+  c.trained_aligner = options.trained_aligner ? c_handle_of(*options.trained_aligner) : nullptr;
+  c.seed_lexicon = options.seed_lexicon ? c_handle_of(*options.seed_lexicon) : nullptr;
+  c.filter = options.filter ? c_handle_of(*options.filter) : nullptr;
+  c.translator = options.translator ? c_handle_of(*options.translator) : nullptr;
+  c.max_vocabulary = options.max_vocabulary;
+  c.model = c_label(options.model);
+  c.device = static_cast<bli_device>(options.device);
+  c.device_index = options.device_index;
+  c.precision = static_cast<bli_precision>(options.precision);
+  c.encoding = c_label(options.encoding);
+  c.keep_going = options.keep_going;
+  c.bitext_format = static_cast<bli_bitext_format>(options.bitext_format);
+  c.columns = c_label(options.columns);
+  c.words = static_cast<bli_words>(options.words);
+  c.side = static_cast<bli_side>(options.side);
+  c.lexicon_format = static_cast<bli_lexicon_format>(options.lexicon_format);
+  c.report_page = c_label(options.report_page);
+  c.reverse_table = c_label(options.reverse_table);
+  c.seed_lexicon_file = c_label(options.seed_lexicon_file);
+  c.save_filter = c_label(options.save_filter);
+  c.load_filter = c_label(options.load_filter);
+  c.save_aligner = c_label(options.save_aligner);
+  c.load_aligner = c_label(options.load_aligner);
+  c.links = c_label(options.links);
+  c.link_scores = options.link_scores;
+  c.draw_links = options.draw_links;
+  c.pair_format = static_cast<bli_pair_format>(options.pair_format);
+  c.source_output = c_label(options.source_output);
+  c.target_output = c_label(options.target_output);
+  c.line_numbers = options.line_numbers;
+  c.ids = options.ids;
+  c.source_vectors = c_label(options.source_vectors);
+  c.target_vectors = c_label(options.target_vectors);
+  c.vector_width = options.vector_width;
+  c.fp16 = options.fp16;
+  c.translator_model = c_label(options.translator_model);
+  c.save_bitext = c_label(options.save_bitext);
+  c.dimension = options.dimension;
+  c.epochs = options.epochs;
+  c.window = options.window;
+  c.negatives = options.negatives;
+  c.min_word_count = options.min_word_count;
+  c.map_vocabulary = options.map_vocabulary;
+  c.self_learning = options.self_learning;
+  c.identical = options.identical;
+  c.joint_method = static_cast<bli_joint_method>(options.joint_method);
+  c.vector_retrieval = static_cast<bli_vector_retrieval>(options.vector_retrieval);
+  c.has_refinements = options.refinements.has_value();
+  c.refinements = options.refinements.value_or(0);
+  c.sample = options.sample;
+  c.save_steps = options.save_steps;
+  c.reverse = options.reverse;
+  c.phrase_table = c_label(options.phrase_table);
+  c.language_model = c_label(options.language_model);
+  c.decoder_beam = options.decoder_beam;
+  c.has_distortion_limit = options.distortion_limit.has_value();
+  c.distortion_limit = options.distortion_limit.value_or(0);
+  c.one_based = options.one_based;
+  c.one_based_found = options.one_based_found;
+  c.reverse_gold = options.reverse_gold;
+  c.all_sure = options.all_sure;
+  c.ignore_possible = options.ignore_possible;
+  c.shard = options.shard;
   return c;
 }
 
 }  // namespace detail
+
 }  // namespace bli

@@ -38,6 +38,6 @@ class Translator {
   Owner handle_;
 };
 
-inline const bli_translator* detail::c_translator(const Translator& translator) { return translator.c_handle(); }
+inline const bli_translator* detail::c_handle_of(const Translator& translator) { return translator.c_handle(); }
 
 }  // namespace bli

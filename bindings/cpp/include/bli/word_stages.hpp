@@ -4,6 +4,21 @@
 #include "translator.hpp"
 
 namespace bli {
+
+/// Borrowed row-major vectors of any origin.
+struct VectorsView {
+  const float* values;
+  size_t count;
+  size_t dimension;
+};
+
+/// The indices of two sentences that translate each other.
+struct MinedPair {
+  size_t source;
+  size_t target;
+  float score;
+};
+
 namespace detail {
 
 /// `Host` gives `c_handle()`, and `c_options(options)`.
@@ -59,7 +74,27 @@ class WordStages {
         targets.offsets(), flat.items.data(), flat.offsets.data(), count, static_cast<bli_words>(words)));
   }
 
+  /// Mines sentence vectors of any origin. Without a model, the options' `device` searches.
+  std::vector<MinedPair> mine_vectors(VectorsView sources, VectorsView targets, const Options& options = {},
+                                      const Call& call = {}) const {
+    require_equal(targets.dimension, sources.dimension, "values in a target vector");
+    return copy_pairs(run_for_handle<Pairs>(bli_model_mine_vectors, to_c(options), call, model(), sources.values,
+                                            sources.count, targets.values, targets.count, sources.dimension));
+  }
+
  protected:
+  using Pairs = Handle<bli_pairs, bli_pairs_free>;
+
+  static std::vector<MinedPair> copy_pairs(const Pairs& handle) {
+    size_t count;
+    const size_t *sources, *targets;
+    const float* scores;
+    check(bli_pairs_get(handle.get(), &count, &sources, &targets, &scores));
+    std::vector<MinedPair> pairs(count);
+    for (size_t pair = 0; pair < count; pair++) pairs[pair] = {sources[pair], targets[pair], scores[pair]};
+    return pairs;
+  }
+
   template <class Result, class Function>
   Result run_on_corpora(Function function, const Texts& sources, const Texts& targets, const Options& options,
                         const Call& call) const {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
-	"strings"
 
 	"libbli/bli"
 )
@@ -20,11 +19,11 @@ func induce(ctx context.Context, arguments []string) error {
 	}
 	var corpora [2][]string
 	for i := range corpora {
-		text, err := os.ReadFile(arguments[i])
+		corpus, err := bli.LoadCorpus(arguments[i], nil)
 		if err != nil {
 			return err
 		}
-		corpora[i] = strings.Split(string(text), "\n")
+		corpora[i] = corpus.Lines
 	}
 	name, options := "", bli.Options{}
 	if len(arguments) > 2 {

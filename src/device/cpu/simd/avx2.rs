@@ -1,11 +1,12 @@
 //! AVX2 with FMA and F16C. Every intrinsic here is safe to run for the reason given on [`Simd`].
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 use half::f16;
 
-use super::{LANES, Line, ROWS, RowBlock, Simd, WeightBlock, operators};
+use super::{LANES, Line, ROWS, RowBlock, SharedLine, Simd, WeightBlock, operators};
 
 #[derive(Clone, Copy)]
 pub struct Avx2([__m256; 2]);
@@ -16,6 +17,28 @@ macro_rules! binary {
     };
 }
 operators!(Avx2, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_div_ps);
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn load_shared(line: &SharedLine) -> [__m256; 2] {
+    let (low, high);
+    // SAFETY: see `SharedLine`.
+    unsafe {
+        asm!("vmovaps {1}, [{0}]", "vmovaps {2}, [{0} + 32]", in(reg) line, out(ymm_reg) low, out(ymm_reg) high,
+            options(readonly, nostack, preserves_flags))
+    };
+    [low, high]
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn store_shared(line: &SharedLine, [low, high]: [__m256; 2]) {
+    // SAFETY: see `SharedLine`.
+    unsafe {
+        asm!("vmovaps [{0}], {1}", "vmovaps [{0} + 32], {2}", in(reg) line, in(ymm_reg) low, in(ymm_reg) high,
+            options(nostack, preserves_flags))
+    };
+}
 
 impl Simd for Avx2 {
     const CODE_OFFSET: u8 = 128;
@@ -33,6 +56,16 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn line(self) -> Line {
         cast(self.0)
+    }
+
+    #[inline(always)]
+    fn load_shared(line: &SharedLine) -> Self {
+        unsafe { Self(load_shared(line)) }
+    }
+
+    #[inline(always)]
+    fn store_shared(self, line: &SharedLine) {
+        unsafe { store_shared(line, self.0) }
     }
 
     #[inline(always)]

@@ -1,11 +1,12 @@
 //! AVX-512 with VNNI. Every intrinsic here is safe to run for the reason given on [`Simd`].
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 use half::f16;
 
-use super::{LANES, Line, ROWS, RowBlock, Simd, WeightBlock, operators};
+use super::{LANES, Line, ROWS, RowBlock, SharedLine, Simd, WeightBlock, operators};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(__m512);
@@ -16,6 +17,22 @@ macro_rules! binary {
     };
 }
 operators!(Avx512, _mm512_add_ps, _mm512_sub_ps, _mm512_mul_ps, _mm512_div_ps);
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn load_shared(line: &SharedLine) -> __m512 {
+    let values;
+    // SAFETY: see `SharedLine`.
+    unsafe { asm!("vmovaps {}, [{}]", out(zmm_reg) values, in(reg) line, options(readonly, nostack, preserves_flags)) };
+    values
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn store_shared(line: &SharedLine, values: __m512) {
+    // SAFETY: see `SharedLine`.
+    unsafe { asm!("vmovaps [{}], {}", in(reg) line, in(zmm_reg) values, options(nostack, preserves_flags)) };
+}
 
 impl Simd for Avx512 {
     const WIDE: bool = true;
@@ -34,6 +51,16 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn line(self) -> Line {
         cast(self.0)
+    }
+
+    #[inline(always)]
+    fn load_shared(line: &SharedLine) -> Self {
+        unsafe { Self(load_shared(line)) }
+    }
+
+    #[inline(always)]
+    fn store_shared(self, line: &SharedLine) {
+        unsafe { store_shared(line, self.0) }
     }
 
     #[inline(always)]

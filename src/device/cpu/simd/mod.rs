@@ -10,6 +10,7 @@ pub mod neon;
 pub mod portable;
 
 use std::ops::{Add, Div, Mul, Sub};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 use half::f16;
@@ -22,6 +23,24 @@ pub const LANES: usize = 16;
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Line(pub [f32; LANES]);
+
+/// A line that several threads read and write at once. Each lane is a relaxed atomic, and so holds some thread's value.
+///
+/// The compiler does not join atomics into vector moves, so the instruction sets do that in assembly. An aligned move
+/// tears no lane, and is therefore one of the ways in which sixteen relaxed accesses may happen.
+#[repr(C, align(64))]
+pub struct SharedLine([AtomicU32; LANES]);
+
+impl SharedLine {
+    pub fn new(line: Line) -> Self {
+        Self(line.0.map(|value| value.to_bits().into()))
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> Line {
+        Line(self.0.each_ref().map(|lane| f32::from_bits(lane.load(Relaxed))))
+    }
+}
 
 /// An implementation may be named only inside [`vectorised`], which has checked that the processor runs it.
 ///
@@ -49,6 +68,18 @@ pub trait Simd: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     fn codes(self) -> [u8; LANES];
     /// The first lane of each, then the second of each, and so on.
     fn interleaved(self, other: Self) -> [Self; 2];
+
+    #[inline(always)]
+    fn load_shared(line: &SharedLine) -> Self {
+        Self::load(&line.get())
+    }
+
+    #[inline(always)]
+    fn store_shared(self, line: &SharedLine) {
+        for (lane, value) in line.0.iter().zip(self.line().0) {
+            lane.store(value.to_bits(), Relaxed);
+        }
+    }
 
     /// Starts to bring a line into the second-level cache. Any address will do.
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::arch::asm;
 use bytemuck::cast;
 use half::f16;
 
-use super::{LANES, Line, ROWS, RowBlock, Simd, WeightBlock, operators};
+use super::{LANES, Line, ROWS, RowBlock, SharedLine, Simd, WeightBlock, operators};
 
 #[derive(Clone, Copy)]
 pub struct Neon([float32x4_t; 4]);
@@ -41,6 +41,27 @@ impl Simd for Neon {
     #[inline(always)]
     fn line(self) -> Line {
         cast(self.0)
+    }
+
+    #[inline(always)]
+    fn load_shared(line: &SharedLine) -> Self {
+        let (a, b, c, d);
+        // SAFETY: see `SharedLine`.
+        unsafe {
+            asm!("ldp {1:q}, {2:q}, [{0}]", "ldp {3:q}, {4:q}, [{0}, #32]", in(reg) line,
+                out(vreg) a, out(vreg) b, out(vreg) c, out(vreg) d, options(readonly, nostack, preserves_flags))
+        };
+        Self([a, b, c, d])
+    }
+
+    #[inline(always)]
+    fn store_shared(self, line: &SharedLine) {
+        let [a, b, c, d] = self.0;
+        // SAFETY: see `SharedLine`.
+        unsafe {
+            asm!("stp {1:q}, {2:q}, [{0}]", "stp {3:q}, {4:q}, [{0}, #32]", in(reg) line,
+                in(vreg) a, in(vreg) b, in(vreg) c, in(vreg) d, options(nostack, preserves_flags))
+        };
     }
 
     #[inline(always)]

@@ -15,61 +15,11 @@ static const struct {
   size_t offset, size;
   bool is_label;
 } FIELDS[] = {
-    FIELD(options, neighbours),
-    FIELD(options, margin),
-    FIELD(options, retrieval),
-    FIELD(options, has_threshold),
-    FIELD(options, threshold),
-    FIELD(options, keep_share),
-    FIELD(options, aligner),
-    FIELD(options, level),
-    FIELD(options, first_layer),
-    FIELD(options, layer_count),
-    FIELD(options, distortion),
-    FIELD(options, link_threshold),
-    FIELD(options, symmetrization),
-    FIELD(options, keep_similarities),
-    FIELD(options, top),
-    FIELD(options, min_count),
-    FIELD(options, has_min_score),
-    FIELD(options, min_score),
-    FIELD(options, preset),
-    FIELD(options, threads),
-    FIELD(options, random_seed),
-    FIELD(options, trained_aligner),
-    FIELD(options, seed_lexicon),
-    FIELD(options, filter),
-    FIELD(options, max_words),
-    FIELD(options, examples),
-    FIELD(options, keep_tables),
-    FIELD(options, method),
-    FIELD(options, translator),
-    FIELD(options, source_language),
-    FIELD(options, target_language),
-    FIELD(options, beam),
-    FIELD(options, top_p),
-    FIELD(options, max_length),
-    FIELD(options, index),
-    FIELD(options, index_parameters),
-    FIELD(options, max_vocabulary),
-    FIELD(call, memory_limit),
-    FIELD(call, work_dir),
-    FIELD(model_options, device),
-    FIELD(model_options, device_index),
-    FIELD(model_options, precision),
-    FIELD(model_options, threads),
-    FIELD(model_options, source_language),
-    FIELD(model_options, target_language),
-    FIELD(file_options, bitext_format),
-    FIELD(file_options, keep_going),
-    FIELD(file_options, encoding),
-    FIELD(file_options, source_language),
-    FIELD(file_options, target_language),
-    FIELD(file_options, columns),
+#include "fields.inc"
 };
 
-static jfieldID batch_values, batch_offsets, call_values, call_labels;
-static jmethodID call_report;
+static jfieldID batch_values, batch_offsets, call_values, call_labels, call_wants_report, call_report_address;
+static jmethodID call_tell;
 
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
   (void)reserved;
@@ -82,7 +32,9 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
                (call_class = (*env)->FindClass(env, "bli/Call")) &&
                (call_values = (*env)->GetFieldID(env, call_class, "optionValues", "[J")) &&
                (call_labels = (*env)->GetFieldID(env, call_class, "labels", "[B")) &&
-               (call_report = (*env)->GetMethodID(env, call_class, "report", "(IJJ)Z"));
+               (call_wants_report = (*env)->GetFieldID(env, call_class, "wantsReport", "Z")) &&
+               (call_report_address = (*env)->GetFieldID(env, call_class, "reportAddress", "J")) &&
+               (call_tell = (*env)->GetMethodID(env, call_class, "tell", "(IJJD)Z"));
   return found ? JNI_VERSION_10 : JNI_ERR;
 }
 
@@ -91,16 +43,20 @@ JNIEXPORT jstring JNICALL Java_bli_Native_optionName(JNIEnv *env, jclass owner, 
   return (size_t)index < COUNT(FIELDS) ? (*env)->NewStringUTF(env, FIELDS[index].name) : NULL;
 }
 
-/* An exception cancels the call, and waits in the frame until libbli has returned. */
-static int32_t report(void *user_data, bli_stage stage, uint64_t done, uint64_t total) {
+bool hold_exception(frame *f) {
+  if (!(*f->env)->ExceptionCheck(f->env)) return false;
+  f->thrown = (*f->env)->ExceptionOccurred(f->env);
+  (*f->env)->ExceptionClear(f->env);
+  return true;
+}
+
+static int32_t tell(void *user_data, bli_stage stage, uint64_t done, uint64_t total, double fraction) {
   frame *f = user_data;
   JNIEnv *env = f->env;
   if (f->thrown) return 1;
-  jboolean stop = (*env)->CallBooleanMethod(env, f->java_call, call_report, (jint)stage, (jlong)done, (jlong)total);
-  if (!(*env)->ExceptionCheck(env)) return stop;
-  f->thrown = (*env)->ExceptionOccurred(env);
-  (*env)->ExceptionClear(env);
-  return 1;
+  jboolean stop =
+      (*env)->CallBooleanMethod(env, f->java_call, call_tell, (jint)stage, (jlong)done, (jlong)total, fraction);
+  return hold_exception(f) || stop;
 }
 
 void begin(frame *f, JNIEnv *env, jobject java_call) {
@@ -109,8 +65,9 @@ void begin(frame *f, JNIEnv *env, jobject java_call) {
                .options.struct_size = sizeof f->options,
                .model_options.struct_size = sizeof f->model_options,
                .file_options.struct_size = sizeof f->file_options,
-               .call = {.struct_size = sizeof f->call, .progress = report, .user_data = f}};
+               .call = {.struct_size = sizeof f->call, .overall_progress = tell, .user_data = f}};
   if (!java_call) return;
+  if ((*env)->GetBooleanField(env, java_call, call_wants_report)) f->call.report = &f->report;
   jlong values[COUNT(FIELDS)];
   (*env)->GetLongArrayRegion(env, (*env)->GetObjectField(env, java_call, call_values), 0, COUNT(FIELDS), values);
   const char *labels = input(f, (*env)->GetObjectField(env, java_call, call_labels), 1);
@@ -172,6 +129,7 @@ bool finish(frame *f, bli_status status) {
     if (status == BLI_OK && f->copies[i].is_output) transfer(f, &f->copies[i]);
     free(f->copies[i].data);
   }
+  if (f->report) (*f->env)->SetLongField(f->env, f->java_call, call_report_address, (jlong)f->report);
   if (f->thrown) {
     (*f->env)->Throw(f->env, f->thrown);
   } else if (f->out_of_memory) {

@@ -22,6 +22,7 @@ typedef struct {
   bli_file_options file_options;
   bli_call_options call;
   bli_error *error;
+  bli_report *report;
   size_t copy_count;
   struct array_copy {
     jarray array;
@@ -49,6 +50,9 @@ size_t length(frame *f, jarray array);
 const void *input(frame *f, jarray array, size_t value_size);
 void *output(frame *f, jarray array, size_t value_size);
 batch input_batch(frame *f, jobject java_batch, size_t value_size);
+
+/* Whether a callback has thrown. Its exception waits in the frame until libbli has returned. */
+bool hold_exception(frame *f);
 
 /* Writes the outputs back and releases the frame. If it returns false, an exception is pending. */
 bool finish(frame *f, bli_status status);

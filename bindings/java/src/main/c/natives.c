@@ -1,6 +1,4 @@
 /* The methods of bli.Native. Java has checked that parallel batches are equally long, and keeps the handles open. */
-#include <string.h>
-
 #include "natives.h"
 
 #define DEFINE_FREE(Name, type) \
@@ -41,6 +39,9 @@ DEFINE_FREE(Alignments, bli_alignments)
 DEFINE_FREE(Lexicon, bli_lexicon)
 DEFINE_FREE(Text, bli_text)
 DEFINE_FREE(Part, bli_part)
+DEFINE_FREE(Report, bli_report)
+DEFINE_FREE(Devices, bli_devices)
+DEFINE_FREE(LineReader, bli_line_reader)
 DEFINE_FREE(Translator, bli_translator)
 DEFINE_LOAD_SAVE_FREE(TrainedAligner, bli_trained_aligner)
 DEFINE_LOAD_SAVE_FREE(Filter, bli_filter)
@@ -52,7 +53,7 @@ NATIVE(jobjectArray, describe, jlong model, jlongArray sizes) {
   size_t *written = output(&f, sizes, sizeof(size_t));
   const char *device = "";
   if (!RUN(f, bli_model_describe(HANDLE(model), &written[0], &written[1], &device))) return NULL;
-  return BUFFERS(VIEW(device, strlen(device)));
+  return BUFFERS(STRING(device));
 }
 
 NATIVE(void, embed, jlong model, jobject sentences, jobject call, jfloatArray vectors, jbyteArray statuses) {
@@ -60,7 +61,8 @@ NATIVE(void, embed, jlong model, jobject sentences, jobject call, jfloatArray ve
   batch text = input_batch(&f, sentences, 1);
   float *out = output(&f, vectors, sizeof(float));
   bli_item_status *items = output(&f, statuses, 1);
-  RUN(f, bli_model_embed(HANDLE(model), PARTS(text), text.count, &f.call, out, length(&f, vectors), items, &f.error));
+  RUN(f, bli_model_embed_side(HANDLE(model), PARTS(text), text.count, f.options.side, &f.call, out, length(&f, vectors),
+                              items, &f.error));
 }
 
 NATIVE(void, score, jlong model, jobject sources, jobject targets, jobject call, jfloatArray scores,
@@ -113,8 +115,6 @@ NATIVE(jlong, alignWords, jlong model, jobject sources, jobject source_words, jo
                                    PARTS(target_spans), source.count, &f.options, &f.call, &out, items, &f.error));
 }
 
-#define LISTS(values, offsets, count) VIEW(values, (offsets)[count]), VIEW(offsets, (count) + 1)
-
 NATIVE(jobjectArray, alignments, jlong alignments) {
   size_t count;
   const bli_link *links;
@@ -164,59 +164,6 @@ NATIVE(jlong, lexiconFromLinks, jlong model, jobject sources, jobject targets, j
                                           (bli_words)words, &f.options, &f.call, &out, &f.error));
 }
 
-NATIVE(jlong, newLexicon, jobject sources, jobject targets) {
-  BEGIN_WITH_TEXTS(NULL);
-  RETURN_NEW(bli_lexicon, bli_lexicon_new(PARTS(source), PARTS(target), source.count, &out, &f.error));
-}
-
-NATIVE(jobjectArray, entries, jlong lexicon) {
-  size_t count;
-  const float *scores;
-  const uint64_t *link_counts;
-  const char *sources, *targets;
-  const size_t *offsets[2];
-  bli_status status = bli_lexicon_entries(HANDLE(lexicon), &count, &scores, &link_counts, NULL);
-  if (status == BLI_OK) status = bli_lexicon_words(HANDLE(lexicon), BLI_SOURCE, &sources, &offsets[0]);
-  if (status == BLI_OK) status = bli_lexicon_words(HANDLE(lexicon), BLI_TARGET, &targets, &offsets[1]);
-  if (!succeeded(env, status, "")) return NULL;
-  return BUFFERS(LISTS(sources, offsets[0], count), LISTS(targets, offsets[1], count), VIEW(scores, count),
-                 VIEW(link_counts, count));
-}
-
-NATIVE(jobjectArray, notes, jlong lexicon) {
-  size_t count;
-  const char *text;
-  const size_t *offsets;
-  if (!succeeded(env, bli_lexicon_notes(HANDLE(lexicon), &count, &text, &offsets), "")) return NULL;
-  return BUFFERS(LISTS(text, offsets, count));
-}
-
-NATIVE(jlong, sentencePairs, jlong lexicon) {
-  size_t count = 0;
-  succeeded(env, bli_lexicon_entries(HANDLE(lexicon), NULL, NULL, NULL, &count), "");
-  return (jlong)count;
-}
-
-NATIVE(jobjectArray, lookup, jlong lexicon, jbyteArray word) {
-  BEGIN(NULL);
-  const char *bytes = input(&f, word, 1);
-  size_t count = 0;
-  const size_t *entries = NULL;
-  if (!RUN(f, bli_lexicon_lookup(HANDLE(lexicon), bytes, length(&f, word), &count, &entries))) return NULL;
-  return BUFFERS(VIEW(entries, count));
-}
-
-NATIVE(void, saveLexicon, jlong lexicon, jbyteArray path, jobject call) {
-  BEGIN(call);
-  const char *bytes = input(&f, path, 1);
-  RUN(f, bli_lexicon_save_with(HANDLE(lexicon), bytes, length(&f, path), &f.file_options, &f.error));
-}
-
-NATIVE(jlong, generated, jlong lexicon) {
-  BEGIN(NULL);
-  RETURN_NEW(bli_text, bli_lexicon_generated(HANDLE(lexicon), &out, &f.error));
-}
-
 NATIVE(jlong, translate, jlong translator, jobject sentences, jobject call, jbyteArray statuses) {
   BEGIN(call);
   batch text = input_batch(&f, sentences, 1);
@@ -235,10 +182,7 @@ NATIVE(jobjectArray, side, jlong text, jint side, jlongArray malformed) {
   const char *notes = NULL;
   const size_t *note_offsets = NULL;
   if (!succeeded(env, bli_text_notes(HANDLE(text), &note_count, &notes, &note_offsets), "")) return NULL;
-  return BUFFERS(LISTS(utf8, offsets, count), LISTS(notes, note_offsets, note_count));
-}
-
-NATIVE(jlong, filter, jlong lexicon) {
-  BEGIN(NULL);
-  RETURN_NEW(bli_filter, bli_lexicon_filter(HANDLE(lexicon), &out, &f.error));
+  const char *source, *target;
+  if (!succeeded(env, bli_text_languages(HANDLE(text), &source, &target), "")) return NULL;
+  return BUFFERS(LISTS(utf8, offsets, count), LISTS(notes, note_offsets, note_count), STRING(source), STRING(target));
 }

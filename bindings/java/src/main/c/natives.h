@@ -2,6 +2,8 @@
 #ifndef BLI_JNI_NATIVES_H
 #define BLI_JNI_NATIVES_H
 
+#include <string.h>
+
 #include "bli_Native.h"
 #include "frame.h"
 
@@ -15,6 +17,8 @@
   BEGIN(java_call);                 \
   batch source = input_batch(&f, sources, 1), target = input_batch(&f, targets, 1)
 #define PARTS(batch) (batch).values, (batch).offsets
+#define LISTS(values, offsets, count) VIEW(values, (offsets)[count]), VIEW(offsets, (count) + 1)
+#define STRING(text) VIEW(text, strlen(text))
 #define HANDLE(address) ((void *)(address))
 
 /* Runs a call that writes `out`. It can succeed although its last progress report threw. */

@@ -1,12 +1,11 @@
+import bli.Corpus;
 import bli.Lexicon;
 import bli.Model;
 import bli.Options;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -14,13 +13,13 @@ import java.util.List;
 public final class Induce {
     private Induce() { }
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) {
         if (args.length < 2) {
             System.err.println("usage: Induce SOURCE TARGET [MODEL [THRESHOLD]]");
             System.exit(2);
         }
-        List<String> sources = Files.readAllLines(Path.of(args[0]));
-        List<String> targets = Files.readAllLines(Path.of(args[1]));
+        List<String> sources = Corpus.load(Path.of(args[0])).lines();
+        List<String> targets = Corpus.load(Path.of(args[1])).lines();
         Options options = args.length > 3 ? Options.DEFAULT.withThreshold(Float.parseFloat(args[3])) : Options.DEFAULT;
 
         try (Model model = Model.open(args.length > 2 ? args[2] : "");

@@ -1,17 +1,18 @@
 package bli;
 
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
  * Sentence pairs, the number of lines that {@link FileOptions#withKeepGoing} read as blank, and a note on each kind of
- * line, row or unit that was left out.
+ * line, row or unit that was left out. The languages are those that the options or the file named.
  */
-public record Bitext(List<String> sources, List<String> targets, long malformed, List<String> notes)
-        implements Serializable {
+public record Bitext(List<String> sources, List<String> targets, long malformed, List<String> notes,
+        Languages languages) implements Serializable {
     public Bitext(List<String> sources, List<String> targets, long malformed) {
-        this(sources, targets, malformed, List.of());
+        this(sources, targets, malformed, List.of(), new Languages("", ""));
     }
 
     public static Bitext load(Path path) {
@@ -26,8 +27,9 @@ public record Bitext(List<String> sources, List<String> targets, long malformed,
     static Bitext take(long text) {
         try {
             Corpus sources = Corpus.copy(text, Side.SOURCE);
-            List<String> targets = Corpus.copy(text, Side.TARGET).lines();
-            return new Bitext(sources.lines(), targets, sources.malformed(), sources.notes());
+            ByteBuffer[] views = Native.side(text, Side.TARGET.ordinal(), new long[1]);
+            return new Bitext(sources.lines(), Results.strings(views[0], views[1]), sources.malformed(),
+                    sources.notes(), Languages.of(views[4], views[5]));
         } finally {
             Native.freeText(text);
         }

@@ -15,7 +15,7 @@ public final class BliException extends RuntimeException {
 
     /** Called by the shim. */
     BliException(int status, ByteBuffer utf8) {
-        this(Results.constant(Status.values(), status), Results.string(utf8));
+        this(Results.constant(Status.values(), status), OptionNames.putIn(Results.string(utf8)));
     }
 
     public Status status() {

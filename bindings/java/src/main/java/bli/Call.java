@@ -3,6 +3,8 @@ package bli;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 
 /** One call's options and progress as the shim sees them. It holds the handles in the options until it ends. */
@@ -13,13 +15,24 @@ final class Call {
     /** Read by the shim: strings that end in NUL. A string option's value is its offset here, so 0 is empty. */
     byte[] labels = {0};
 
+    /** Read by the shim. */
+    final boolean wantsReport;
+
+    /** Written by the shim. */
+    long reportAddress;
+
     private final List<Handle> held = new ArrayList<>();
     private final Progress progress;
+    private final DoubleConsumer fraction;
     private final Cancellation cancellation;
+    private final Consumer<Report> reportListener;
 
     private Call(Settings<?> settings) {
         progress = (Progress) settings.get(Settings.PROGRESS);
+        fraction = (DoubleConsumer) settings.get(Settings.FRACTION);
         cancellation = (Cancellation) settings.get(Settings.CANCELLATION);
+        reportListener = settings.reportListener();
+        wantsReport = reportListener != null;
     }
 
     static <T> T run(Settings<?> settings, Function<Call, T> action) {
@@ -32,6 +45,9 @@ final class Call {
             return action.apply(call);
         } finally {
             call.held.forEach(Handle::release);
+            if (call.reportAddress != 0) {
+                call.reportListener.accept(Report.take(call.reportAddress));
+            }
         }
     }
 
@@ -69,10 +85,13 @@ final class Call {
         return Thread.currentThread().isInterrupted() || cancellation != null && cancellation.isCancelled();
     }
 
-    /** Called by the shim, about ten times a second at least. True cancels. */
-    boolean report(int stage, long done, long total) {
+    /** Called by the shim, at least ten times a second. True cancels. */
+    boolean tell(int stage, long done, long total, double share) {
         if (progress != null) {
-            progress.report(Stage.of(stage), done, total);
+            progress.report(Results.stage(stage), done, total);
+        }
+        if (fraction != null) {
+            fraction.accept(share);
         }
         return isCancelled();
     }

@@ -34,6 +34,6 @@ public record Corpus(List<String> lines, long malformed, List<String> notes) imp
     static Corpus copy(long text, Side side) {
         long[] malformed = new long[1];
         ByteBuffer[] views = Native.side(text, side.ordinal(), malformed);
-        return new Corpus(Results.strings(views[0], views[1]), malformed[0], Results.strings(views[2], views[3]));
+        return new Corpus(Results.strings(views[0], views[1]), malformed[0], Results.notes(views[2], views[3]));
     }
 }

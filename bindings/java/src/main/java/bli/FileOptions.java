@@ -1,14 +1,26 @@
+// Code generated from src/api by tests/generated. DO NOT EDIT.
 package bli;
 
 import java.util.TreeMap;
 
-/** How a file is read or written. Such a call reports no progress, and can be cancelled only before it starts. */
+/** How one file is read or written. */
 public final class FileOptions extends Settings<FileOptions> {
     public static final FileOptions DEFAULT = new FileOptions(new TreeMap<>());
     private static final long serialVersionUID = 1;
 
-    /** AUTO goes by the extension or first bytes, and XML is TMX or XLIFF. The ordinals are the values in bli.h. */
-    public enum BitextFormat { AUTO, LINES, CSV, PO, XML }
+    /** The format of a file of sentence pairs. */
+    public enum BitextFormat {
+        /** The default: by its extension or first bytes. */
+        AUTO,
+        /** `source ||| target`, or tab-separated columns. */
+        LINES,
+        /** A spreadsheet's export, with commas, semicolons or tabs. */
+        CSV,
+        /** gettext. */
+        PO,
+        /** TMX, or XLIFF 1.2 or 2. */
+        XML,
+    }
 
     private FileOptions(TreeMap<String, Object> values) {
         super(values);
@@ -19,22 +31,33 @@ public final class FileOptions extends Settings<FileOptions> {
         return new FileOptions(changed);
     }
 
-    public FileOptions withBitextFormat(BitextFormat format) {
-        return with("bitext_format", format);
+    /** The source language, such as de, for files and models that have several, and for the files that are written. */
+    public FileOptions withSourceLanguage(String value) {
+        return withLabel("source_language", value);
     }
 
-    /** Reads a malformed line as blank, and counts it. */
-    public FileOptions withKeepGoing(boolean keepGoing) {
-        return with("keep_going", keepGoing);
+    /** The target language. */
+    public FileOptions withTargetLanguage(String value) {
+        return withLabel("target_language", value);
     }
 
-    /** Such as "windows-1252", for a file that is neither UTF-8 nor marked as UTF-16. */
-    public FileOptions withEncoding(String encoding) {
-        return withLabel("encoding", encoding);
+    /** Read a malformed line as blank, and count it. */
+    public FileOptions withKeepGoing(boolean value) {
+        return with("keep_going", value);
     }
 
-    /** Such as "3,4" or "en,de": the source's and the target's column of a file of pairs that has more than two. */
-    public FileOptions withColumns(String columns) {
-        return withLabel("columns", columns);
+    /** The encoding of files that are neither UTF-8 nor marked as UTF-16, such as windows-1252. */
+    public FileOptions withEncoding(String value) {
+        return withLabel("encoding", value);
+    }
+
+    /** The format of a file of sentence pairs. Default: by its extension or first bytes. */
+    public FileOptions withBitextFormat(FileOptions.BitextFormat value) {
+        return with("bitext_format", value);
+    }
+
+    /** The source's and the target's column in a file that has more, by number or name, such as 3,4. */
+    public FileOptions withColumns(String value) {
+        return withLabel("columns", value);
     }
 }

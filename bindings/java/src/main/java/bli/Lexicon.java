@@ -2,6 +2,7 @@ package bli;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -9,6 +10,22 @@ import java.util.List;
 public final class Lexicon extends Handle {
     /** A translation, its score from 0 to 1, and how often it was linked. */
     public record Entry(String source, String target, float score, long count) implements Serializable { }
+
+    /**
+     * What an entry's score rests on: how often each word occurs, the links in which neither was linked to another,
+     * the pairs in which both occur, and how alike their embeddings and spellings are, or NaN.
+     */
+    public record Features(long sourceCount, long targetCount, long oneToOne, long together, float cosine,
+            float spelling) implements Serializable { }
+
+    /** A sentence, where the entry's word stands in it, and its segment's id in its file or else its number from 1. */
+    public record Quotation(String sentence, Span word, String id) implements Serializable { }
+
+    /** An entry in use. The sentences of an entry without links do not translate each other. */
+    public record Example(Quotation source, Quotation target) implements Serializable { }
+
+    /** Of bli_features. */
+    private static final int FEATURE_BYTES = 4 * Long.BYTES + 2 * Float.BYTES;
 
     /** Copied at first use. Threads that race make equal lists. */
     private volatile List<Entry> entries;
@@ -23,7 +40,7 @@ public final class Lexicon extends Handle {
         return new Lexicon(Native.newLexicon(words, Text.batch(targets).requireCount(words.count())));
     }
 
-    /** Reads a file that {@code bli induce} wrote, or one with just a source and a target on each line. */
+    /** Reads any format that libbli writes, or a file with just a source and a target on each line. */
     public static Lexicon load(Path path) {
         return load(path, FileOptions.DEFAULT);
     }
@@ -37,7 +54,7 @@ public final class Lexicon extends Handle {
         save(path, FileOptions.DEFAULT);
     }
 
-    /** The same with options, which name the languages. */
+    /** The same with options, whose languages replace the lexicon's own. */
     public void save(Path path, FileOptions options) {
         Call.run(options, call -> {
             use(address -> Native.saveLexicon(address, Text.bytes(path), call));
@@ -64,9 +81,51 @@ public final class Lexicon extends Handle {
 
     /** A source word's entries, ignoring case and variants of spelling. An unknown word has none. */
     public List<Entry> lookup(String word) {
+        return lookup(word, Side.SOURCE);
+    }
+
+    /** The same in either direction. */
+    public List<Entry> lookup(String word, Side side) {
+        return find(word, side).stream().map(entries()::get).toList();
+    }
+
+    /** The same as indices into {@link #entries}, which the next three methods take. */
+    public List<Integer> find(String word, Side side) {
+        long[] found = read(address -> Results.longs(Native.lookup(address, side.ordinal(), Text.bytes(word))[0]));
+        return Results.list(found.length, i -> (int) found[i]);
+    }
+
+    public Features features(int entry) {
+        ByteBuffer fields = ByteBuffer.allocate(FEATURE_BYTES).order(ByteOrder.nativeOrder());
+        read(address -> Native.entry(address, entry, fields.array()));
+        return new Features(fields.getLong(), fields.getLong(), fields.getLong(), fields.getLong(), fields.getFloat(),
+                fields.getFloat());
+    }
+
+    /** As many as {@link Options#withExamples} asked for. */
+    public List<Example> examples(int entry) {
+        return read(address -> Results.list((int) Native.entry(address, entry, new byte[FEATURE_BYTES]),
+                i -> new Example(quote(address, entry, i, Side.SOURCE), quote(address, entry, i, Side.TARGET))));
+    }
+
+    private static Quotation quote(long address, int entry, int example, Side side) {
+        int[] bytes = new int[Batch.SPAN_INTS];
+        ByteBuffer[] views = Native.example(address, entry, example, side.ordinal(), bytes);
+        String sentence = Results.string(views[0]);
+        Span word = new Text(List.of(sentence)).toIndices(new Batch(bytes, new long[] {0, 1}), 0).get(0);
+        return new Quotation(sentence, word, Results.string(views[1]));
+    }
+
+    /** A lexicon of these entries, with their features and examples. */
+    public Lexicon subset(List<Integer> indices) {
+        return new Lexicon(read(address -> Native.subset(address, indices.stream().mapToLong(i -> i).toArray())));
+    }
+
+    /** Those that the options or the input files named. */
+    public Languages languages() {
         return read(address -> {
-            long[] found = Results.longs(Native.lookup(address, Text.bytes(word))[0]);
-            return Results.list(found.length, i -> cachedEntries(address).get((int) found[i]));
+            ByteBuffer[] views = Native.languages(address);
+            return Languages.of(views[0], views[1]);
         });
     }
 
@@ -74,7 +133,7 @@ public final class Lexicon extends Handle {
     public List<String> notes() {
         return read(address -> {
             ByteBuffer[] views = Native.notes(address);
-            return Results.strings(views[0], views[1]);
+            return Results.notes(views[0], views[1]);
         });
     }
 

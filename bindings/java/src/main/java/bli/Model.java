@@ -2,6 +2,7 @@ package bli;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -35,7 +36,7 @@ public final class Model extends Handle {
         return Call.run(options, call -> new Model(Native.openModel(Text.bytes(name), call)));
     }
 
-    /** No encoder: enough for {@link Options.Aligner#FAST_ALIGN}, {@link #lexiconFromLinks} and {@link #mineParts}. */
+    /** No encoder: enough for fast_align, {@link #lexiconFromLinks}, {@link #mineVectors} and {@link #mineParts}. */
     public static Model none() {
         return new Model(0);
     }
@@ -51,17 +52,26 @@ public final class Model extends Handle {
         });
     }
 
+    /** Does what the command of that name does, with this encoder. See {@link Jobs#run}. */
+    public Report run(Request request, List<Path> inputs, Path output, Options options) {
+        return read(model -> Jobs.run(model, request, inputs, output, options));
+    }
+
+    public Lexicon runForLexicon(Request request, List<Path> inputs, Options options) {
+        return read(model -> Jobs.runForLexicon(model, request, inputs, options));
+    }
+
     public Embeddings embed(List<String> sentences) {
         return embed(sentences, Options.DEFAULT);
     }
 
-    /** One vector for each sentence. Of the options, only progress and cancellation apply. */
+    /** One vector for each sentence. Of the options, only the side and the listeners apply. */
     public Embeddings embed(List<String> sentences, Options options) {
         Batch text = Text.batch(sentences);
         int dimension = describe().dimension();
         float[] vectors = new float[Batch.arrayLength((long) text.count() * dimension)];
         byte[] statuses = new byte[text.count()];
-        return run(options, (model, call) -> {
+        return call(options, (model, call) -> {
             Native.embed(model, text, call, vectors, statuses);
             return new Embeddings(vectors, dimension, Results.statuses(statuses));
         });
@@ -73,7 +83,7 @@ public final class Model extends Handle {
 
     /** The sentences of two corpora that translate each other, best first. Of repeated ones a pair names the first. */
     public List<Pair> mine(List<String> sources, List<String> targets, Options options) {
-        return run(options,
+        return call(options,
                 (model, call) -> takePairs(Native.mine(model, Text.batch(sources), Text.batch(targets), call)));
     }
 
@@ -82,7 +92,7 @@ public final class Model extends Handle {
         if (dimension <= 0 || sources.length % dimension != 0 || targets.length % dimension != 0) {
             throw new IllegalArgumentException("the vectors are not whole rows of " + dimension + " values");
         }
-        return run(options, (model, call) -> takePairs(Native.mineVectors(model, sources, targets, dimension, call)));
+        return call(options, (model, call) -> takePairs(Native.mineVectors(model, sources, targets, dimension, call)));
     }
 
     private static List<Pair> takePairs(long pairs) {
@@ -107,7 +117,7 @@ public final class Model extends Handle {
         Sides pairs = new Sides(sources, targets);
         float[] scores = new float[pairs.count()];
         byte[] statuses = new byte[pairs.count()];
-        return run(options, (model, call) -> {
+        return call(options, (model, call) -> {
             Native.score(model, pairs.sources.batch, pairs.targets.batch, call, scores, statuses);
             return Results.list(scores.length, i -> new Score(ItemStatus.of(statuses[i]), scores[i]));
         });
@@ -137,7 +147,7 @@ public final class Model extends Handle {
     public Alignments align(List<String> sources, List<String> targets, Words words, Options options) {
         Sides pairs = new Sides(sources, targets);
         byte[] statuses = new byte[pairs.count()];
-        return run(options, (model, call) -> pairs.alignments(
+        return call(options, (model, call) -> pairs.alignments(
                 Native.align(model, pairs.sources.batch, pairs.targets.batch, words.ordinal(), call, statuses),
                 statuses));
     }
@@ -147,7 +157,7 @@ public final class Model extends Handle {
             List<String> targets, List<? extends List<Span>> targetWords, Options options) {
         Sides pairs = new Sides(sources, targets);
         byte[] statuses = new byte[pairs.count()];
-        return run(options, (model, call) -> pairs.alignments(
+        return call(options, (model, call) -> pairs.alignments(
                 Native.alignWords(model, pairs.sources.batch, pairs.sources.toBytes(sourceWords),
                         pairs.targets.batch, pairs.targets.toBytes(targetWords), call, statuses),
                 statuses));
@@ -159,7 +169,7 @@ public final class Model extends Handle {
 
     /** The main job: a lexicon from two monolingual corpora of raw sentences, by the options' method. */
     public Lexicon induce(List<String> sources, List<String> targets, Options options) {
-        return run(options,
+        return call(options,
                 (model, call) -> new Lexicon(Native.induce(model, Text.batch(sources), Text.batch(targets), call)));
     }
 
@@ -170,7 +180,7 @@ public final class Model extends Handle {
     /** A lexicon from sentence pairs. Pairs too long to align are left out. */
     public Lexicon lexicon(List<String> sources, List<String> targets, Words words, Options options) {
         Sides pairs = new Sides(sources, targets);
-        return run(options, (model, call) -> new Lexicon(
+        return call(options, (model, call) -> new Lexicon(
                 Native.lexicon(model, pairs.sources.batch, pairs.targets.batch, words.ordinal(), call)));
     }
 
@@ -179,7 +189,7 @@ public final class Model extends Handle {
             Words words, Options options) {
         Sides pairs = new Sides(sources, targets);
         Batch given = Batch.ofLinks(links).requireCount(pairs.count());
-        return run(options, (model, call) -> new Lexicon(Native.lexiconFromLinks(
+        return call(options, (model, call) -> new Lexicon(Native.lexiconFromLinks(
                 model, pairs.sources.batch, pairs.targets.batch, given, words.ordinal(), call)));
     }
 
@@ -188,47 +198,47 @@ public final class Model extends Handle {
         if (firstRow < 0) {
             throw new IllegalArgumentException("the first row is negative: " + firstRow);
         }
-        return run(options, (model, call) -> new Part(
+        return call(options, (model, call) -> new Part(
                 Native.embedPart(model, Text.batch(sentences), side.ordinal(), firstRow, call)));
     }
 
     /** The states in context of the words in a block of rows. {@code words} has those of all rows of both sides. */
     public Part statesPart(Part words, List<String> rows, Side side, Options options) {
-        return run(options, (model, call) -> new Part(
+        return call(options, (model, call) -> new Part(
                 Native.statesPart(model, call.hold(words), Text.batch(rows), side.ordinal(), call)));
     }
 
     /** Compares two blocks of vectors. */
     public Part.Neighbours searchParts(Part source, Part target, Options options) {
-        long[] found = run(options,
+        long[] found = call(options,
                 (model, call) -> Native.searchParts(model, call.hold(source), call.hold(target), call));
         return new Part.Neighbours(new Part(found[0]), new Part(found[1]));
     }
 
     /** Pairs of rows, best first, from the fully merged neighbours of every block of both sides, in any order. */
     public List<Pair> mineParts(List<Part> neighbours, Options options) {
-        return run(options, (model, call) -> takePairs(Native.mineParts(model, call.hold(neighbours), call)));
+        return call(options, (model, call) -> takePairs(Native.mineParts(model, call.hold(neighbours), call)));
     }
 
     /** The words and links of a shard of sentence pairs. An aligner that would have to be trained is refused. */
     public Part alignPart(List<String> sources, List<String> targets, Words words, Options options) {
         Sides pairs = new Sides(sources, targets);
-        return run(options, (model, call) -> new Part(
+        return call(options, (model, call) -> new Part(
                 Native.alignPart(model, pairs.sources.batch, pairs.targets.batch, words.ordinal(), call)));
     }
 
     /** Ranks the merge of all shards' second-round counts. Terms, examples and tables are refused. */
     public Lexicon lexiconFromPart(Part counts, Options options) {
-        return run(options, (model, call) -> new Lexicon(Native.lexiconFromPart(model, call.hold(counts), call)));
+        return call(options, (model, call) -> new Lexicon(Native.lexiconFromPart(model, call.hold(counts), call)));
     }
 
     /** The same with word retrieval, as {@link #induce} has it. {@code counts} is null if no pairs were mined. */
     public Lexicon induceFromParts(Part counts, Part words, Part states, Options options) {
-        return run(options, (model, call) -> new Lexicon(Native.induceFromParts(
+        return call(options, (model, call) -> new Lexicon(Native.induceFromParts(
                 model, counts == null ? 0 : call.hold(counts), call.hold(words), call.hold(states), call)));
     }
 
-    private <T> T run(Options options, Action<T> action) {
+    private <T> T call(Options options, Action<T> action) {
         return read(model -> Call.run(options, call -> action.run(model, call)));
     }
 

@@ -1,19 +1,35 @@
+// Code generated from src/api by tests/generated. DO NOT EDIT.
 package bli;
 
 import java.util.TreeMap;
 
-/** Where and how a model runs. */
+/** Where and how a model runs. The encoders of mBART and NLLB must be told both languages. */
 public final class ModelOptions extends Settings<ModelOptions> {
     public static final ModelOptions DEFAULT = new ModelOptions(new TreeMap<>());
     private static final long serialVersionUID = 1;
 
-    // An enum's ordinals are its values in bli.h.
+    /** Where a model runs. */
+    public enum Device {
+        /** The first GPU that can do the job. Otherwise the CPU, and a note says why. */
+        AUTO,
+        CPU,
+        /** An NVIDIA GPU. */
+        CUDA,
+    }
 
-    /** AUTO is the first GPU if there is one, otherwise the CPU. */
-    public enum Device { AUTO, CPU, CUDA }
-
-    /** F32 and INT8 are for the CPU, F16 for a GPU. */
-    public enum Precision { AUTO, F32, INT8, F16, FP8 }
+    /** A model's arithmetic. */
+    public enum Precision {
+        /** f16 on a GPU; on the CPU, int8 for models known to keep their quality, otherwise f32. */
+        AUTO,
+        /** The CPU's exact arithmetic. */
+        F32,
+        /** The CPU's fast arithmetic. */
+        INT8,
+        /** A GPU's usual arithmetic. */
+        F16,
+        /** A Hopper GPU's fast arithmetic, for BERT and XLM-R encoders. */
+        FP8,
+    }
 
     private ModelOptions(TreeMap<String, Object> values) {
         super(values);
@@ -24,21 +40,33 @@ public final class ModelOptions extends Settings<ModelOptions> {
         return new ModelOptions(changed);
     }
 
-    public ModelOptions withDevice(Device device) {
-        return with("device", device);
+    /** The source language, such as de, for files and models that have several, and for the files that are written. */
+    public ModelOptions withSourceLanguage(String value) {
+        return withLabel("source_language", value);
     }
 
-    /** Which GPU, with CUDA. */
-    public ModelOptions withDeviceIndex(int index) {
-        return withCount("device_index", index);
+    /** The target language. */
+    public ModelOptions withTargetLanguage(String value) {
+        return withLabel("target_language", value);
     }
 
-    public ModelOptions withPrecision(Precision precision) {
-        return with("precision", precision);
+    /** Where a model or a search runs. */
+    public ModelOptions withDevice(ModelOptions.Device value) {
+        return with("device", value);
     }
 
-    /** The size of the model's own thread pool. The default is one thread for each core. */
-    public ModelOptions withThreads(int count) {
-        return withCount("threads", count);
+    /** Which GPU, counted from 0, if {@code withDevice} is cuda. */
+    public ModelOptions withDeviceIndex(int value) {
+        return withCount("device_index", value);
+    }
+
+    /** The model's arithmetic. */
+    public ModelOptions withPrecision(ModelOptions.Precision value) {
+        return with("precision", value);
+    }
+
+    /** The CPU threads of a model that is opened, or of work without one. Default: one for each core. */
+    public ModelOptions withThreads(int value) {
+        return withCount("threads", value);
     }
 }

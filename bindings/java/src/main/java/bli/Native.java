@@ -1,5 +1,6 @@
 package bli;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +20,19 @@ final class Native {
 
     private static native String optionName(int index);
     static native String version();
+    static native boolean buildHas(byte[] name);
+    static native long listDevices(long[] count);
+    static native ByteBuffer[] device(long devices, int item, int[] kindAndIndex, long[] memory);
+    static native void freeDevices(long devices);
+
+    static native void run(long model, int request, Batch inputs, byte[] output, Call call);
+    static native long runForLexicon(long model, int request, Batch inputs, Call call);
+    static native ByteBuffer[] report(long report, double[] seconds);
+    static native void freeReport(long report);
+
+    static native long newLineReader(byte[] name, long start, long end, Call call);
+    static native long nextLines(long address, LineReader reader) throws IOException;
+    static native void freeLineReader(long reader);
 
     static native long openModel(byte[] name, Call call);
     static native ByteBuffer[] describe(long model, long[] dimensionAndLayers);
@@ -47,7 +61,11 @@ final class Native {
     static native ByteBuffer[] entries(long lexicon);
     static native ByteBuffer[] notes(long lexicon);
     static native long sentencePairs(long lexicon);
-    static native ByteBuffer[] lookup(long lexicon, byte[] word);
+    static native ByteBuffer[] lookup(long lexicon, int side, byte[] word);
+    static native ByteBuffer[] languages(long lexicon);
+    static native long entry(long lexicon, int entry, byte[] features);
+    static native ByteBuffer[] example(long lexicon, int entry, int example, int side, int[] word);
+    static native long subset(long lexicon, long[] entries);
     static native void freeLexicon(long lexicon);
 
     static native long openTranslator(byte[] name, Call call);

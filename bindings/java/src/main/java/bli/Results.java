@@ -24,10 +24,20 @@ final class Results {
         return values;
     }
 
-    static Batch structs(ByteBuffer view, ByteBuffer offsets) {
+    static double[] doubles(ByteBuffer view) {
+        double[] values = new double[view.capacity() / Double.BYTES];
+        view.order(ByteOrder.nativeOrder()).asDoubleBuffer().get(values);
+        return values;
+    }
+
+    static int[] ints(ByteBuffer view) {
         int[] values = new int[view.capacity() / Integer.BYTES];
         view.order(ByteOrder.nativeOrder()).asIntBuffer().get(values);
-        return new Batch(values, longs(offsets));
+        return values;
+    }
+
+    static Batch structs(ByteBuffer view, ByteBuffer offsets) {
+        return new Batch(ints(view), longs(offsets));
     }
 
     static List<String> strings(ByteBuffer view, ByteBuffer offsets) {
@@ -35,6 +45,14 @@ final class Results {
         view.get(utf8);
         Batch text = new Batch(utf8, longs(offsets));
         return list(text.count(), i -> new String(utf8, text.start(i), text.length(i), StandardCharsets.UTF_8));
+    }
+
+    static List<String> notes(ByteBuffer view, ByteBuffer offsets) {
+        return strings(view, offsets).stream().map(OptionNames::putIn).toList();
+    }
+
+    static Stage stage(int code) {
+        return constant(Stage.values(), code - 1);
     }
 
     static String string(ByteBuffer view) {

@@ -3,17 +3,21 @@ package bli;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 
 /**
  * Immutable options: each {@code with} method returns a changed copy. They can be serialized unless they hold a
- * handle, a cancellation or a progress listener that cannot.
+ * handle, a cancellation or a listener that cannot.
  *
  * @param <T> the subclass
  */
 public abstract sealed class Settings<T extends Settings<T>> implements Serializable
         permits Options, ModelOptions, FileOptions {
     static final String PROGRESS = "progress";
+    static final String FRACTION = "fraction";
     static final String CANCELLATION = "cancellation";
+    private static final String REPORT = "report";
     private static final long serialVersionUID = 1;
 
     /** By the name of the C field, so the serial form outlives additions. */
@@ -28,6 +32,21 @@ public abstract sealed class Settings<T extends Settings<T>> implements Serializ
     /** Reports to this listener. What it throws cancels the call and reaches the caller. */
     public final T withProgress(Progress progress) {
         return with(PROGRESS, progress);
+    }
+
+    /** Likewise reports an estimate of the whole call, from 0 to 1, for a single progress bar. It never falls. */
+    public final T withFraction(DoubleConsumer listener) {
+        return with(FRACTION, listener);
+    }
+
+    /** Hands each call's report to this listener when the call ends, even if it fails. */
+    public final T withReport(Consumer<Report> listener) {
+        return with(REPORT, listener);
+    }
+
+    @SuppressWarnings("unchecked")
+    final Consumer<Report> reportListener() {
+        return (Consumer<Report>) get(REPORT);
     }
 
     /** Lets any thread cancel the call. */
@@ -56,7 +75,7 @@ public abstract sealed class Settings<T extends Settings<T>> implements Serializ
         return create(changed);
     }
 
-    final T withCount(String name, int count) {
+    final T withCount(String name, long count) {
         if (count < 0) {
             throw new IllegalArgumentException(name + " is negative: " + count);
         }

@@ -1,4 +1,8 @@
+// Code generated from src/api by tests/generated. DO NOT EDIT.
 package bli;
 
-/** One of the two languages. The ordinals are the values in bli.h. */
-public enum Side { SOURCE, TARGET }
+/** One of the two languages. */
+public enum Side {
+    SOURCE,
+    TARGET,
+}

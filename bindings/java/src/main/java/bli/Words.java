@@ -1,9 +1,13 @@
+// Code generated from src/api by tests/generated. DO NOT EDIT.
 package bli;
 
-/** What a word is. */
+/** What counts as a word. */
 public enum Words {
-    /** Found by Unicode's rules, Chinese, Japanese and Thai included. Each punctuation mark is one. */
+    /**
+     * The text is raw. Words are found by Unicode's rules, in Chinese, Japanese and Thai too, and each punctuation mark
+     * is one.
+     */
     RAW,
-    /** What lies between ASCII spaces, tabs and line breaks. */
-    SPACES
+    /** The text is tokenised. Words are what lies between ASCII spaces, tabs and line breaks. */
+    SPACES,
 }

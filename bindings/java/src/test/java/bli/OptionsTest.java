@@ -12,13 +12,10 @@ import java.io.NotSerializableException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -48,18 +45,6 @@ class OptionsTest extends Fixture {
             String line = "#define BLI_" + prefix + "_" + c + " " + (c.ordinal() + (c instanceof Stage ? 1 : 0));
             assertTrue(header.contains(line + "\n"), line);
         }));
-    }
-
-    @Test
-    void everySetterNamesAFieldOfTheShim() throws IOException {
-        List<String> names = new ArrayList<>();
-        for (String file : List.of("Options.java", "ModelOptions.java", "FileOptions.java")) {
-            Path path = Path.of("src/main/java/bli", file);
-            String source = Files.readString(path) + Files.readString(path.resolveSibling("Settings.java"));
-            Pattern.compile("with(?:Count|Label)?\\(\"(\\w+)\"").matcher(source)
-                    .results().forEach(match -> names.add(match.group(1)));
-        }
-        assertEquals(Native.OPTION_NAMES.stream().sorted().toList(), names.stream().sorted().toList());
     }
 
     @Test

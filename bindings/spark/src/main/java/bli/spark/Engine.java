@@ -6,6 +6,7 @@ import bli.Options;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
@@ -27,10 +28,10 @@ record Engine(String modelName, ModelOptions modelOptions, boolean takesCard, Op
         if (takesCard && cards == 1 && conf.getDouble("spark.task.resource.gpu.amount", 0) == 0) {
             throw new JobException("set spark.task.resource.gpu.amount, or tasks are not told which card is theirs");
         }
-        int threads = arguments.threads > 0 ? arguments.threads : conf.getInt("spark.executor.cores", 0);
-        ModelOptions modelOptions = ModelOptions.DEFAULT.withDevice(arguments.device).withPrecision(arguments.precision)
-                .withThreads(threads).withLanguages(arguments.sourceLanguage, arguments.targetLanguage);
-        return new Engine(arguments.model, modelOptions, takesCard, arguments.options().withThreads(threads));
+        boolean hasThreads = arguments.threads != null && arguments.threads > 0;
+        int threads = hasThreads ? arguments.threads : conf.getInt("spark.executor.cores", 0);
+        return new Engine(Objects.requireNonNullElse(arguments.model, ""),
+                arguments.modelOptions().withThreads(threads), takesCard, arguments.options().withThreads(threads));
     }
 
     /** For tasks only. They share the model and its threads. */

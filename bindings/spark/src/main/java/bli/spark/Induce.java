@@ -107,7 +107,7 @@ final class Induce {
     }
 
     private JavaRDD<String> read(String pattern) throws IOException {
-        return Input.lines(spark, pattern, arguments.column).persist(StorageLevel.DISK_ONLY());
+        return Input.lines(spark, pattern, arguments.column, arguments.fileOptions()).persist(StorageLevel.DISK_ONLY());
     }
 
     private List<Pair> mine(Blocks sources, Blocks targets) {

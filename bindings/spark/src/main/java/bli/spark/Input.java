@@ -2,8 +2,8 @@ package bli.spark;
 
 import static org.apache.spark.sql.functions.col;
 
+import bli.FileOptions;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -38,7 +37,8 @@ final class Input {
 
     private Input() { }
 
-    static JavaRDD<String> lines(SparkSession spark, String pattern, String column) throws IOException {
+    static JavaRDD<String> lines(SparkSession spark, String pattern, String column, FileOptions options)
+            throws IOException {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
         Path path = new Path(pattern);
         FileSystem system = path.getFileSystem(context.hadoopConfiguration());
@@ -52,7 +52,10 @@ final class Input {
             throw new JobException(pattern + ": the corpus is empty");
         }
         files.sort(Comparator.comparing(file -> file.getPath().toString()));
-        return isParquet(system, files.get(0)) ? parquet(spark, pattern, column) : text(context, files, RANGE_BYTES);
+        if (isParquet(system, files.get(0))) {
+            return parquet(spark, pattern, column);
+        }
+        return text(context, files, RANGE_BYTES, options);
     }
 
     /** Leaves out empty files and, as Spark does, those such as _SUCCESS in a folder. */
@@ -76,7 +79,8 @@ final class Input {
         }
     }
 
-    static JavaRDD<String> text(JavaSparkContext context, List<FileStatus> files, long rangeBytes) {
+    static JavaRDD<String> text(JavaSparkContext context, List<FileStatus> files, long rangeBytes,
+            FileOptions options) {
         List<Tuple2<String, Long>> ranges = files.stream().flatMap(file ->
                 LongStream.iterate(0, start -> start < file.getLen(), start -> start + rangeBytes)
                         .mapToObj(start -> new Tuple2<>(file.getPath().toString(), start))).toList();
@@ -84,18 +88,11 @@ final class Input {
                 context.broadcast(new SerializableConfiguration(context.hadoopConfiguration()));
         return context.parallelize(ranges, ranges.size()).flatMap(range -> {
             Configuration hadoop = conf.value().value();
-            LineReader reader = LineReader.open(new Path(range._1()), hadoop, range._2(), range._2() + rangeBytes);
-            TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> close(reader));
-            return Stream.generate(reader::next).takeWhile(Objects::nonNull).iterator();
+            long start = range._2();
+            RangeLines lines = new RangeLines(new Path(range._1()), hadoop, start, start + rangeBytes, options);
+            TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> lines.close());
+            return lines;
         });
-    }
-
-    private static void close(LineReader reader) {
-        try {
-            reader.close();
-        } catch (IOException cause) {
-            throw new UncheckedIOException(cause);
-        }
     }
 
     private static JavaRDD<String> parquet(SparkSession spark, String pattern, String column) {

@@ -52,6 +52,6 @@ public final class Main {
     }
 
     private static void note(String message) {
-        System.err.println(NAME + ": " + message);
+        System.err.println(NAME + ": " + FlagNames.putIn(message));
     }
 }

@@ -24,11 +24,11 @@ record Ranking(Engine engine, String seedName, FileOptions seedOptions) implemen
 
     /** Has Spark ship the seed lexicon, and reads it once now so that a bad one fails before the work. */
     static Ranking of(JavaSparkContext context, Engine engine, Arguments arguments) throws IOException {
-        FileOptions seedOptions = FileOptions.DEFAULT.withLanguages(arguments.sourceLanguage, arguments.targetLanguage);
-        if (arguments.seedLexicon == null) {
+        FileOptions seedOptions = arguments.fileOptions();
+        if (arguments.seedLexiconFile == null) {
             return new Ranking(engine, null, seedOptions);
         }
-        Path seed = new Path(arguments.seedLexicon);
+        Path seed = new Path(arguments.seedLexiconFile);
         if (!seed.getFileSystem(context.hadoopConfiguration()).exists(seed)) {
             throw new JobException(seed + ": no such file");
         }

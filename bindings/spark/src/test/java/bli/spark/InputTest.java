@@ -8,6 +8,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import bli.Corpus;
+import bli.FileOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,11 +30,11 @@ class InputTest extends Fixture {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(SPARK.sparkContext());
         FileStatus status = FileSystem.getLocal(context.hadoopConfiguration())
                 .getFileStatus(new org.apache.hadoop.fs.Path(file.toUri()));
-        return Input.text(context, List.of(status), rangeBytes).collect();
+        return Input.text(context, List.of(status), rangeBytes, FileOptions.DEFAULT).collect();
     }
 
     private static List<String> lines(Path path, String column) throws IOException {
-        return Input.lines(SPARK, path.toString(), column).collect();
+        return Input.lines(SPARK, path.toString(), column, FileOptions.DEFAULT).collect();
     }
 
     private static byte[] compressed(String format, String... streams) throws IOException, CompressorException {
@@ -73,9 +74,9 @@ class InputTest extends Fixture {
     void badTextIsNamedByFileAndLine() throws Exception {
         byte[] latin = ("good\n".repeat(40) + "T\374r\n").getBytes(ISO_8859_1);
         assertRefused("a.txt:41: invalid UTF-8 at byte 2", () -> inRanges(file("a.txt", latin), 64));
-        for (byte[] wide : List.of("one\ntwo\n".getBytes(UTF_16), "one\ntwo\n".getBytes(UTF_16LE))) {
-            assertRefused("b.txt:1: this looks like UTF-16", () -> inRanges(file("b.txt", wide), 8));
-        }
+        assertEquals(List.of("one", "two"), inRanges(file("b.txt", "one\ntwo\n".getBytes(UTF_16)), 8));
+        byte[] unmarked = "one\ntwo\n".getBytes(UTF_16LE);
+        assertRefused("b.txt:1: this looks like UTF-16", () -> inRanges(file("b.txt", unmarked), 8));
         assertRefused("c.txt:1: lines end in CR", () -> inRanges(file("c.txt", "one\rtwo\r".getBytes(UTF_8)), 64));
         byte[] endless = ("one\n" + "a".repeat((16 << 20) + 1)).getBytes(UTF_8);
         assertRefused("d.txt:2: the line is longer", () -> lines(file("d.txt", endless), "text"));
