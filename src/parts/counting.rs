@@ -97,7 +97,7 @@ pub fn align<'a>(
     Part::new(
         LINKS,
         &Shard { spellings: spellings_of(&corpus.vocabularies), pairs: pairs.collect() },
-        &origin.as_one_share(),
+        &origin.into_one_share(),
     )
 }
 

@@ -36,7 +36,7 @@ impl Origin {
     pub fn of_rows(rows: impl Iterator<Item = impl Keyed>, place: Key) -> Self {
         let mut origin = Self::default();
         rows.for_each(|row| origin.add_row(&row, place));
-        origin.as_one_share()
+        origin.into_one_share()
     }
 
     pub fn add_row(&mut self, row: &impl Keyed, place: Key) {
@@ -44,7 +44,7 @@ impl Origin {
     }
 
     /// An empty share can come any number of times.
-    pub fn as_one_share(mut self) -> Self {
+    pub fn into_one_share(mut self) -> Self {
         self.shares.extend(Some(self.rows).filter(|&rows| rows != 0));
         self
     }

@@ -66,13 +66,11 @@ fn no_files_import_each_other() {
 fn the_librarys_messages_name_options_by_their_declared_names() {
     let (string, flag) =
         (Regex::new(r#"(?m)^[^/\n]*"[^"\n]* [^"\n]*""#).unwrap(), Regex::new(r"[ (]--[a-z]{3}").unwrap());
+    let quoted = Regex::new(r"`\w+`").unwrap();
     for (module, text) in modules(&in_repository("src"), &[]).iter().filter(|(module, _)| module[0] != "bin") {
         for message in string.find_iter(text).map(|found| found.as_str()).filter(|text| !text.contains("--features")) {
             let unknown = bli::api::options::renamed(message, |_| String::new()).replace("`{", "").replace("}`", "");
-            assert!(
-                !flag.is_match(message) && !Regex::new(r"`\w+`").unwrap().is_match(&unknown),
-                "{module:?}: {message}"
-            );
+            assert!(!flag.is_match(message) && !quoted.is_match(&unknown), "{module:?}: {message}");
         }
     }
 }

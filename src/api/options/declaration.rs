@@ -89,7 +89,7 @@ impl<Options> Declaration<Options> {
         default(words: &'static str) default = Some(words);
         range(least: u64, most: u64) range = Some([least as f64, most as f64]);
         /// Zero is allowed too.
-        from_zero() range = Some([0.0, f64::INFINITY]);
+        or_zero() range = Some([0.0, f64::INFINITY]);
         takes_zero() takes_zero = true;
         output() is_output = true;
         needs(other: &'static str) needs = Some(other);

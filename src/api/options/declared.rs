@@ -61,7 +61,7 @@ options! {
     /// What alignment compares.
     level: Option<Level>, Alignment;
     /// The encoder layer that alignment compares, or the first of several that it averages. Layer 0 is the embeddings.
-    first_layer: Option<usize>, Alignment, flag("layer"), form(FlagForm::Layers), shown_as("N|FIRST-LAST"), from_zero(),
+    first_layer: Option<usize>, Alignment, flag("layer"), form(FlagForm::Layers), shown_as("N|FIRST-LAST"), or_zero(),
         default("the model's best");
     /// The number of layers from `first_layer` on.
     layer_count: Option<usize>, Alignment, form(FlagForm::Absent);
@@ -76,16 +76,16 @@ options! {
     /// Keep at most this many translations of a word.
     top: Option<usize>, Cut, default("all that score enough; from files of word vectors, 1");
     /// Leave out entries with fewer links. 1 keeps only words that were linked in sentence pairs.
-    min_count: Option<usize>, Counting, from_zero();
+    min_count: Option<usize>, Counting, or_zero();
     /// Leave out entries that score below this.
     min_score: Option<f32>, Cut, takes_zero(), shown_as("SCORE"), range(0, 1),
         default("0.2 for a word's best translation, 0.3 for its others");
     /// The defaults of the other options.
     preset: Option<Preset>, Preset;
     /// The CPU threads of a model that is opened, or of work without one.
-    threads: Option<usize>, Threads, from_zero(), default("one for each core");
+    threads: Option<usize>, Threads, or_zero(), default("one for each core");
     /// The random seed of training and sampling. Training word vectors repeats exactly only on one thread.
-    random_seed: Option<u64>, Random, from_zero(), default("0");
+    random_seed: Option<u64>, Random, or_zero(), default("0");
     /// Align with this trained aligner, and train none.
     trained_aligner: Option<Arc<TrainedAligner>>, Alignment;
     /// Known translations, to train a filter on or to map word vectors by.
@@ -125,7 +125,7 @@ options! {
     /// Where a model or a search runs.
     device: Option<DeviceKind>, Device, form(FlagForm::Device), shown_as("auto|cpu|cuda|cuda:N");
     /// Which GPU, counted from 0, if `device` is cuda.
-    device_index: Option<usize>, Device, form(FlagForm::Absent), from_zero();
+    device_index: Option<usize>, Device, form(FlagForm::Absent), or_zero();
     /// The model's arithmetic.
     precision: Option<Precision>, Device;
     /// The most memory that a call and its model hold. The rest goes to scratch files, and what cannot is refused.
@@ -199,7 +199,7 @@ options! {
     /// Negative samples for each true word.
     negatives: Option<usize>, Training, range(1, 100), default("5; sentid 1");
     /// Rarer words get no vector.
-    min_word_count: Option<u64>, Training, from_zero(), default("5");
+    min_word_count: Option<u64>, Training, or_zero(), default("5");
     /// The commonest words, from which self-learning finds the mapping.
     map_vocabulary: Option<usize>, Mapping, default("20000; from text, only those that occur 20 times");
     /// Only start from the seed lexicon, and go on by self-learning.
@@ -211,7 +211,7 @@ options! {
     /// How translations are ranked by word vectors.
     vector_retrieval: Option<vectors::Retrieval>, VectorRetrieval, flag("retrieval");
     /// Rounds of back-translation.
-    refinements: Option<usize>, BackTranslation, from_zero(), takes_zero(), default("4");
+    refinements: Option<usize>, BackTranslation, or_zero(), takes_zero(), default("4");
     /// The most sentences that a round translates in each direction.
     sample: Option<usize>, BackTranslation, default("a third, from 50000 to 2000000");
     /// Also write step-N.tsv after each round, with each source word's likeliest one-word translation.
@@ -237,5 +237,5 @@ options! {
     /// Leave possible links out.
     ignore_possible: bool, Gold, alias("ignorePossible");
     /// A number for the shard that is aligned as a part. It is needed only where two shards have the same pairs.
-    shard: Option<u64>, InMemory, form(FlagForm::Absent), from_zero();
+    shard: Option<u64>, InMemory, form(FlagForm::Absent), or_zero();
 }
