@@ -406,7 +406,7 @@ bli_status bli_cancel_set(const struct bli_cancel *cancel);
 void bli_cancel_free(struct bli_cancel *cancel);
 
 /**
- * Opens an encoder from a folder, or by its name on the Hugging Face hub. A name of length 0 is
+ * Opens an encoder from a folder, or by its name on the Hugging Face hub, perhaps with @REVISION. A name of length 0 is
  * sentence-transformers/LaBSE. A model that is not in the hub's cache is downloaded. Its files must not change while it
  * is open.
  */
@@ -1166,6 +1166,10 @@ void bli_line_reader_free(struct bli_line_reader *reader);
 #define BLI_REQUEST_EVAL_ANALOGY 18
 /** Corpus BLEU of translations, on the tokens between spaces. Inputs: GOLD FOUND. */
 #define BLI_REQUEST_EVAL_BLEU 19
+/** A model in the cache, with every file checked. The output is the path of its folder. Inputs: [NAME]. */
+#define BLI_REQUEST_MODEL_FETCH 20
+/** A model as a small folder that needs no network. Inputs: [NAME]. */
+#define BLI_REQUEST_MODEL_EXPORT 21
 
 /** bli_stage: A part of the work, and the unit in which its progress is counted. More may be added. */
 
@@ -1407,6 +1411,18 @@ typedef uint32_t bli_vector_retrieval;
 /** The cosine. */
 #define BLI_VECTOR_RETRIEVAL_NEAREST 2
 
+/** bli_pooling: How token states become a sentence's vector. */
+typedef uint32_t bli_pooling;
+
+/** The mean of the last layer. */
+#define BLI_POOLING_MEAN 0
+/** The first token's state, which MEXMA wants. */
+#define BLI_POOLING_CLS 1
+/** Each dimension's greatest value. */
+#define BLI_POOLING_MAX 2
+/** The last token's state. */
+#define BLI_POOLING_LAST 3
+
 /**
  * The options of all jobs. A call on text in memory uses those of the stages that it runs. A request on files refuses
  * any that it would ignore. Texts and paths are UTF-8, and end in NUL. A switch is on if it is not 0.
@@ -1504,7 +1520,10 @@ struct bli_options {
    * 100000 in retrieval; all in a file.
    */
   uint64_t max_vocabulary;
-  /** The encoder to open: a name on the Hugging Face hub, or a folder. Default: sentence-transformers/LaBSE. */
+  /**
+   * The encoder to open: a name on the Hugging Face hub, perhaps with @REVISION, or a folder. Default:
+   * sentence-transformers/LaBSE.
+   */
   const char *model;
   /** Where a model or a search runs. */
   bli_device device;
@@ -1632,6 +1651,18 @@ struct bli_options {
   uint32_t ignore_possible;
   /** A number for the shard that is aligned as a part. It is needed only where two shards have the same pairs. */
   uint64_t shard;
+  /** Where models from the hub are kept. Default: the cache that Python's huggingface_hub uses. */
+  const char *cache_dir;
+  /** The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and nothing else. */
+  const char *adapter;
+  /** How a sentence's vector is made, for an encoder without modules.json. */
+  bli_pooling pooling;
+  uint32_t reserved_101;
+  /**
+   * What a T5 model reads before each sentence. {source} and {target} stand for the languages, as in <2{target}>.
+   * Default: what the model lists for the two languages.
+   */
+  const char *prefix;
 };
 
 /**
@@ -1652,6 +1683,13 @@ struct bli_model_options {
   const char *source_language;
   /** The target language. */
   const char *target_language;
+  /** Where models from the hub are kept. Default: the cache that Python's huggingface_hub uses. */
+  const char *cache_dir;
+  /** The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and nothing else. */
+  const char *adapter;
+  /** How a sentence's vector is made, for an encoder without modules.json. */
+  bli_pooling pooling;
+  uint32_t reserved_9;
 };
 
 /** How one file is read or written. Texts and paths are UTF-8, and end in NUL. A switch is on if it is not 0. */

@@ -66,6 +66,12 @@ const (
 
 	// Corpus BLEU of translations, on the tokens between spaces. Inputs: GOLD FOUND.
 	RequestEvalBLEU Request = C.BLI_REQUEST_EVAL_BLEU
+
+	// A model in the cache, with every file checked. The output is the path of its folder. Inputs: [NAME].
+	RequestModelFetch Request = C.BLI_REQUEST_MODEL_FETCH
+
+	// A model as a small folder that needs no network. Inputs: [NAME].
+	RequestModelExport Request = C.BLI_REQUEST_MODEL_EXPORT
 )
 
 // Stage: A part of the work, and the unit in which its progress is counted. More may be added.
@@ -410,4 +416,21 @@ const (
 
 	// The cosine.
 	VectorRetrievalNearest VectorRetrieval = C.BLI_VECTOR_RETRIEVAL_NEAREST
+)
+
+// Pooling: How token states become a sentence's vector.
+type Pooling uint32
+
+const (
+	// The mean of the last layer.
+	PoolingMean Pooling = C.BLI_POOLING_MEAN
+
+	// The first token's state, which MEXMA wants.
+	PoolingCls Pooling = C.BLI_POOLING_CLS
+
+	// Each dimension's greatest value.
+	PoolingMax Pooling = C.BLI_POOLING_MAX
+
+	// The last token's state.
+	PoolingLast Pooling = C.BLI_POOLING_LAST
 )

@@ -213,6 +213,10 @@ type Options struct {
 	// The mBART, NLLB or T5 model to open: a name on the Hugging Face hub, or a folder.
 	TranslatorModel string
 
+	// What a T5 model reads before each sentence. {source} and {target} stand for the languages, as in <2{target}>.
+	// Default: what the model lists for the two languages.
+	Prefix string
+
 	// Save the generated sentence pairs, as two tab-separated columns.
 	SaveBitext string
 
@@ -275,8 +279,18 @@ type Options struct {
 	// Keep finished work in this folder, and resume from what it holds. One call uses it at a time.
 	WorkDir string
 
-	// The encoder to open: a name on the Hugging Face hub, or a folder. Default: sentence-transformers/LaBSE.
+	// The encoder to open: a name on the Hugging Face hub, perhaps with @REVISION, or a folder. Default:
+	// sentence-transformers/LaBSE.
 	Model string
+
+	// The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and nothing else.
+	Adapter string
+
+	// How a sentence's vector is made, for an encoder without modules.json.
+	Pooling Pooling
+
+	// Where models from the hub are kept. Default: the cache that Python's huggingface_hub uses.
+	CacheDir string
 
 	// Where a model or a search runs.
 	Device Device
@@ -404,6 +418,7 @@ func (o *Options) apply(c *call) {
 	to.top_p = C.float(o.TopP)
 	to.max_length = C.uint64_t(o.MaxLength)
 	to.translator_model = c.label(o.TranslatorModel)
+	to.prefix = c.label(o.Prefix)
 	to.save_bitext = c.label(o.SaveBitext)
 	to.dimension = C.uint32_t(o.Dimension)
 	to.epochs = C.uint32_t(o.Epochs)
@@ -437,6 +452,9 @@ func (o *Options) apply(c *call) {
 	c.control.memory_limit = C.uint64_t(o.MemoryLimit)
 	c.control.work_dir = c.label(o.WorkDir)
 	to.model = c.label(o.Model)
+	to.adapter = c.label(o.Adapter)
+	to.pooling = C.bli_pooling(o.Pooling)
+	to.cache_dir = c.label(o.CacheDir)
 	to.device = C.bli_device(o.Device)
 	to.device_index = C.uint32_t(o.DeviceIndex)
 	to.precision = C.bli_precision(o.Precision)
@@ -456,6 +474,15 @@ type ModelOptions struct {
 
 	// The target language.
 	TargetLanguage string
+
+	// The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and nothing else.
+	Adapter string
+
+	// How a sentence's vector is made, for an encoder without modules.json.
+	Pooling Pooling
+
+	// Where models from the hub are kept. Default: the cache that Python's huggingface_hub uses.
+	CacheDir string
 
 	// Where a model or a search runs.
 	Device Device
@@ -477,6 +504,9 @@ func (o *ModelOptions) apply(c *call) {
 	to := &C.bli_model_options{struct_size: C.sizeof_bli_model_options}
 	to.source_language = c.label(o.SourceLanguage)
 	to.target_language = c.label(o.TargetLanguage)
+	to.adapter = c.label(o.Adapter)
+	to.pooling = C.bli_pooling(o.Pooling)
+	to.cache_dir = c.label(o.CacheDir)
 	to.device = C.bli_device(o.Device)
 	to.device_index = C.uint32_t(o.DeviceIndex)
 	to.precision = C.bli_precision(o.Precision)
@@ -616,4 +646,8 @@ var optionNames = []string{
 	"`all_sure`", "AllSure",
 	"`ignore_possible`", "IgnorePossible",
 	"`shard`", "Shard",
+	"`cache_dir`", "CacheDir",
+	"`adapter`", "Adapter",
+	"`pooling`", "Pooling",
+	"`prefix`", "Prefix",
 }

@@ -1,4 +1,4 @@
-# Maven runs this to link the JNI shim and libbli.a into the library that the jar carries.
+# Maven runs this to link the JNI shim and libbli.a into the library that the jar carries, beside its licences.
 sources := $(wildcard src/main/c/*.c)
 archive := $(PREFIX)/$(LIBDIR)/libbli.a
 system_libraries = $(shell sed -n 's/^Libs.private://p' "$(PREFIX)/$(LIBDIR)/pkgconfig/bli.pc")
@@ -9,6 +9,7 @@ system_libraries = $(shell sed -n 's/^Libs.private://p' "$(PREFIX)/$(LIBDIR)/pkg
 shim:
 	@test -f "$(archive)" || { echo "$(archive) is missing: install libbli and set -Dbli.prefix" >&2; exit 1; }
 	mkdir -p target/classes/bli/linux-$(ARCH)
+	install -D -m 644 -t target/classes/META-INF/licenses/libbli "$(PREFIX)"/share/licenses/libbli/*
 	$(CC) -std=c11 -O2 -Wall -Wextra -Wmissing-prototypes -Werror -fPIC -shared $(CFLAGS) \
 	  -I"$(JDK)/include" -I"$(JDK)/include/linux" -I"$(PREFIX)/include" -Itarget/include $(sources) "$(archive)" \
 	  -s -Wl,--version-script=src/main/c/exports.map,--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,noexecstack \

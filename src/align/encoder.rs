@@ -8,7 +8,7 @@ use crate::device::cpu::Grid;
 use crate::device::{LinkRule, PairRows};
 use crate::error::{Error, Result};
 use crate::job::{Job, Stage, Stop};
-use crate::model::{Compared, Comparison, Model, PairBatch, Readout, chunks};
+use crate::model::{Compared, Comparison, Model, PairBatch, Purpose, Readout, chunks};
 use crate::text::{Link, Pair, pair_bytes};
 
 /// The share that makes a link of the context method stand by itself.
@@ -67,7 +67,7 @@ impl<'m> EncoderAligner<'m> {
         finish: impl Fn(&Pair, [Units; 2], Compared, &Stop) -> Result<R> + Sync,
         mut consume: impl FnMut(Pair<'a>, Result<R>) -> Result<()>,
     ) -> Result<()> {
-        self.model.load_layers(*self.comparison.layers.end(), job)?;
+        self.model.load_layers(*self.comparison.layers.end(), Purpose::Alignment, job)?;
         job.begin(Stage::Align, total as u64)?;
         // The threads share a quarter of the spare memory. A pair that needs more waits for its turn at the rest.
         let pool = self.model.device().pool();

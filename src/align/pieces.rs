@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::encoder::EncoderAligner;
 use super::{Aligner, Alignment, TrainedAligner};
 use crate::error::Result;
 use crate::job::{Early, Job, Progress, Stage};
@@ -21,7 +22,9 @@ impl Aligner<'_> {
         mut consume: impl FnMut(Pair<'a>, Result<Alignment>) -> Result<()>,
     ) -> Result<Option<Arc<TrainedAligner>>> {
         let (model, piece_bytes) = match &self.encoder {
-            Some(encoder) => (encoder.model.key(folder, job)?, encoder.model.identity.piece_bytes),
+            Some(EncoderAligner { model, .. }) => {
+                (model.and_adapter(model.key(folder, job)?), model.identity.piece_bytes)
+            }
             None => (Key::default(), PIECE_BYTES),
         };
         let settings = self.options.add_to(model)?;

@@ -21,7 +21,7 @@ pub(super) const SPEC: Spec = Spec {
     command: "align",
     inputs: BITEXT,
     output: MainOutput::File,
-    steps: &[&[Random, LinkFile, Columns, Alignment, Memory, WorkFolder, Model, Device]],
+    steps: &[&[Random, LinkFile, Columns, Alignment, Memory, WorkFolder, Model, Adapter, Cache, Device]],
     spellings: &[("aligner", Spelling::Flag("method"))],
     run,
 };

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::call::{Call, Caller, refuse};
-use super::options::{Declaration, DeviceKind, Step};
+use super::options::{Declaration, DeviceKind, Options, Step};
 use crate::device::Device;
 use crate::error::{Error, Result};
-use crate::job::Pool;
-use crate::model::{DEFAULT_MODEL, Engine, Model, Translator};
+use crate::job::{NoteKind, Pool};
+use crate::model::{DEFAULT_MODEL, Engine, Model, Settings, Translator};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
@@ -49,12 +49,15 @@ impl<'a> Call<'a> {
         let opens_translator = options.translator_model.is_some();
         if self.model.is_some() {
             self.refuse_if(|option| option.step == Step::Threads && !opens_translator, "the open model has its own")?;
-            let is_settled =
-                |option: &Declaration| option.step == Step::Model || option.step == Step::Device && !opens_translator;
+            let is_settled = |option: &Declaration| {
+                option.step.opens_encoder() || matches!(option.step, Step::Cache | Step::Device) && !opens_translator
+            };
             return refuse(options, is_settled, "the model is open already");
         }
         if need != Need::Model {
-            refuse(options, |option| option.step == Step::Model, "this job opens no encoder")?;
+            let is_unused =
+                |option: &Declaration| option.step.opens_encoder() || option.step == Step::Cache && !opens_translator;
+            refuse(options, is_unused, "this job opens no encoder")?;
         }
         if need == Need::Threads && !opens_translator {
             let is_honoured =
@@ -82,13 +85,29 @@ impl<'a> Call<'a> {
         Ok(context)
     }
 
+    /// For the requests that make sentence vectors.
+    pub(super) fn note_assumed_pooling(&self, engine: Engine) {
+        if engine.model().is_ok_and(|model| model.assumes_pooling) {
+            let text =
+                "the model has no modules.json, so a sentence's vector is the mean of its tokens; `pooling` chooses";
+            self.job.note([NoteKind::Advice.note(text)]);
+        }
+    }
+
     pub fn context(&self, need: Need) -> Result<Context<'a>> {
         self.context_for(need, &self.options.languages())
     }
 
     pub fn open_model(&self, languages: &[Option<String>; 2]) -> Result<Model> {
         let name = self.options.model.as_deref().unwrap_or(Path::new(DEFAULT_MODEL));
-        let model = Model::open_for(name, self.options.device_options(), languages, &self.job)?;
+        let Options { pooling, adapter, .. } = self.options;
+        let settings = Settings {
+            cache: self.options.cache(),
+            languages: languages.clone(),
+            pooling: *pooling,
+            adapter: adapter.clone(),
+        };
+        let model = Model::open_with(name, self.options.device_options(), &settings, &self.job)?;
         self.record_device(Some(model.device()));
         Ok(model)
     }
@@ -97,7 +116,9 @@ impl<'a> Call<'a> {
     pub fn translator(&self) -> Result<Arc<Translator>> {
         let translator = match (&self.options.translator, &self.options.translator_model) {
             (Some(translator), _) => translator.clone(),
-            (None, Some(name)) => Translator::open(name, self.options.device_options(), &self.job)?.into(),
+            (None, Some(name)) => {
+                Translator::open_with(name, self.options.device_options(), &self.options.cache(), &self.job)?.into()
+            }
             (None, None) => return Err(Error::argument("translating needs a model; name it with `translator_model`")),
         };
         self.record_device(Some(translator.device()));

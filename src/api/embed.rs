@@ -17,7 +17,7 @@ pub(super) const SPEC: Spec = Spec {
     command: "embed",
     inputs: &[TEXT],
     output: MainOutput::File,
-    steps: &[&[Step::Side, Step::Memory, Step::Model, Step::Device]],
+    steps: &[&[Step::Side, Step::Memory, Step::Model, Step::Pooling, Step::Cache, Step::Device]],
     spellings: &[],
     run,
 };
@@ -31,6 +31,7 @@ pub fn sentences<T: AsRef<str> + Send>(
     total: usize,
     mut consume: impl FnMut(Embedded) -> Result<()>,
 ) -> Result<()> {
+    call.note_assumed_pooling(model.into());
     let mut cut_lines = 0;
     model.embed(sentences, side as usize, total, &call.job, |embedded| {
         cut_lines += embedded.cut.iter().filter(|&&cut| cut).count();

@@ -58,9 +58,14 @@ impl<'c, 'a> Files<'c, 'a> {
     pub fn check_apart(&self, outputs: &[PathBuf]) -> Result<()> {
         let mut inputs = [self.inputs, &self.paths_in_options(false)].concat();
         // A path may be a model's folder. Its other files have extensions that no result has.
-        inputs.extend(inputs.clone().iter().map(|path| path.join("model.safetensors")));
+        let weights = ["model.safetensors", "libbli.safetensors", "adapter_model.safetensors"];
+        inputs.extend(inputs.clone().iter().flat_map(|path| weights.map(|name| path.join(name))));
         let resolved = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| self.call.resolved(path)));
         check_apart(&resolved(&inputs), &resolved(outputs))
+    }
+
+    pub fn input_paths(&self) -> &[PathBuf] {
+        self.inputs
     }
 
     pub fn input_path(&self, index: usize) -> &Path {

@@ -18,7 +18,7 @@ use crate::text::{Texts, counted};
 const ONLY_RETRIEVED: &str = "found no sentences that translate each other, so the entries rest on word vectors alone";
 
 const STEPS: &[Step] =
-    &[Method, Vocabulary, Search, Mining, Translation, Generated, Training, Mapping, BackTranslation, Joint];
+    &[Method, Vocabulary, Search, Mining, Translation, Generated, Training, Mapping, BackTranslation, Joint, Pooling];
 
 pub(super) const SPEC: Spec = Spec {
     command: "induce",
@@ -39,8 +39,8 @@ fn need(recipe: &InduceOptions) -> Need {
 fn refuse_unused(call: &Call, recipe: &InduceOptions) -> Result<()> {
     let route = recipe.route;
     let retrieves = need(recipe) == Need::Model && recipe.lexicon.retrieved_words().is_some();
-    let uses: [(bool, &[Step], &str); 8] = [
-        (route.mines(), &[Search, Mining], "only `method` mine and both mine"),
+    let uses: [(bool, &[Step], &str); 9] = [
+        (route.mines(), &[Search, Mining, Pooling], "only `method` mine and both mine"),
         (route.translates(), &[Translation], "only `method` generate and both use a translator"),
         (
             route.translates() || route.is_joint(),
@@ -51,6 +51,7 @@ fn refuse_unused(call: &Call, recipe: &InduceOptions) -> Result<()> {
         (route.is_joint(), &[BackTranslation], "it is for `method` joint"),
         (route == Route::Joint, &[Joint], "it is for `method` joint"),
         (!route.trains_vectors(), &[Alignment, Counting, Tables, Examples], "map and joint align no words"),
+        (recipe.align.method.needs_model(), &[Adapter], "fast-align uses no encoder"),
         (retrieves, &[Vocabulary], "this recipe does not retrieve words with an encoder"),
     ];
     for (is_used, steps, reason) in uses {
@@ -72,10 +73,15 @@ fn induce(call: &Call, lines: [&dyn Texts; 2], mut recipe: InduceOptions) -> Res
             return Err(Error::argument("translating needs `source_language` and `target_language`"));
         }
         recipe.generate.translator = Some(call.translator()?);
-        let refusals = recipe.generate.directions()?.1.into_iter().filter_map(Result::err);
+        let (translator, directions) = recipe.generate.directions()?;
+        job.note(translator.note_on_assumed_prefix(recipe.generate.prefix.as_deref()));
+        let refusals = directions.into_iter().filter_map(Result::err);
         job.note(refusals.map(|refusal| NoteKind::Advice.note(format_args!("translating one way only: {refusal}"))));
     }
     let context = call.context(need(&recipe))?;
+    if recipe.route.mines() {
+        call.note_assumed_pooling(context.engine());
+    }
     let [sources, targets] = lines.map(Texts::count);
     job.plan(&costs::induction([sources, targets], &recipe, context.engine().model().is_ok()));
     let mut induced = crate::induce::induce(context.engine(), lines, &recipe, job)?;

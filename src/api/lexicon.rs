@@ -136,7 +136,7 @@ fn from_bitext(
 fn run(call: &Call, files: &Files) -> Result<()> {
     let links = call.options.links.as_deref().map(|path| call.text_file(path));
     if links.is_some() {
-        call.refuse_steps(&[Step::Alignment], "the links come from `links`")?;
+        call.refuse_steps(&[Step::Alignment, Step::Adapter], "the links come from `links`")?;
     }
     let (mut recipe, bitext) = (call.recipe()?, files.bitext()?);
     let need = need(&recipe, links.is_some());

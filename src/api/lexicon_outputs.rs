@@ -25,6 +25,8 @@ pub const STEPS: &[Step] = &[
     Step::Memory,
     Step::WorkFolder,
     Step::Model,
+    Step::Adapter,
+    Step::Cache,
     Step::Device,
 ];
 

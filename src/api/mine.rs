@@ -23,7 +23,7 @@ pub(super) const SPEC: Spec = Spec {
     output: MainOutput::File,
     steps: &[
         &[Preset, PairFile, SideFiles, Places, Search, Mining, VectorFiles, RawVectors],
-        &[Memory, WorkFolder, Model, Device],
+        &[Memory, WorkFolder, Model, Pooling, Cache, Device],
     ],
     spellings: pair_outputs::SPELLINGS,
     run,
@@ -50,6 +50,7 @@ fn finish(call: &Call, lines: [usize; 2], mined: Mined) -> Mined {
 pub fn from_texts(call: &Call, lines: [&dyn Texts; 2]) -> Result<Mined> {
     let (options, counts) = (call.recipe()?.mine, lines.map(Texts::count));
     let context = call.context(Need::Model)?;
+    call.note_assumed_pooling(context.engine());
     call.job.plan(&costs::mining(counts));
     Ok(finish(call, counts, mine(context.engine().model()?, lines, &options, &call.job)?))
 }

@@ -16,6 +16,7 @@ pub mod lexicon;
 mod lexicon_outputs;
 pub mod machine;
 pub mod mine;
+mod models;
 pub mod options;
 mod pair_outputs;
 mod recipe;

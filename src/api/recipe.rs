@@ -14,7 +14,7 @@ use crate::formats::{lexicon, trained};
 use crate::induce::{GenerateOptions, InduceOptions, Route, VectorOptions};
 use crate::lexicon::{Filter, Lexicon, LexiconOptions, Tables};
 use crate::mine::MineOptions;
-use crate::model::Search;
+use crate::model::{Cache, Search};
 use crate::search::IndexOptions;
 use crate::vectors::{JointMethod, TrainOptions};
 
@@ -36,6 +36,10 @@ impl Options {
         let columns =
             self.columns.as_deref().map(str::parse).transpose().map_err(|error: Error| error.at("`columns`"))?;
         Ok(Bitext::new(file, None, self.bitext_format).with_columns(columns))
+    }
+
+    pub(super) fn cache(&self) -> Cache {
+        Cache { folder: self.cache_dir.clone(), is_thorough: false }
     }
 
     pub fn device_options(&self) -> DeviceOptions {
@@ -122,7 +126,12 @@ impl Options {
             max_length: self.max_length.map(as_size).or(preset.max_length),
             random_seed: self.seed(),
         };
-        GenerateOptions { translator: self.translator.clone(), languages: self.languages(), search }
+        GenerateOptions {
+            translator: self.translator.clone(),
+            languages: self.languages(),
+            prefix: self.prefix.clone(),
+            search,
+        }
     }
 
     fn word_vectors(&self, mut preset: VectorOptions) -> VectorOptions {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::call::Call;
 use super::files::{Files, Output};
 use super::spec::{MainOutput, Spec};
-use super::{align, embed, eval, induce, lexicon, mine, score, smt, translate, vectors};
+use super::{align, embed, eval, induce, lexicon, mine, models, score, smt, translate, vectors};
 use crate::choice::choice;
 use crate::error::{Error, Result};
 use crate::induce::Induced;
@@ -51,6 +51,10 @@ choice! {
         EvalAnalogy = 18,
         /// Corpus BLEU of translations, on the tokens between spaces.
         EvalBleu = 19,
+        /// A model in the cache, with every file checked. The output is the path of its folder.
+        ModelFetch = 20,
+        /// A model as a small folder that needs no network.
+        ModelExport = 21,
     }
 }
 
@@ -76,6 +80,8 @@ impl Request {
             Self::EvalLexicon => &eval::LEXICON,
             Self::EvalAnalogy => &eval::ANALOGY,
             Self::EvalBleu => &eval::BLEU,
+            Self::ModelFetch => &models::FETCH,
+            Self::ModelExport => &models::EXPORT,
         }
     }
 

@@ -19,13 +19,14 @@ pub(super) const SPEC: Spec = Spec {
     command: "score",
     inputs: BITEXT,
     output: MainOutput::File,
-    steps: &[&[PairFile, SideFiles, Columns, Search, Memory, WorkFolder, Model, Device]],
+    steps: &[&[PairFile, SideFiles, Columns, Search, Memory, WorkFolder, Model, Pooling, Cache, Device]],
     spellings: pair_outputs::SPELLINGS,
     run,
 };
 
 /// Also gives the number of distinct lines that the model's limit cut.
 pub fn pairs(call: &Call, model: &crate::model::Model, lines: [&dyn Texts; 2]) -> Result<(Array<f32>, usize)> {
+    call.note_assumed_pooling(model.into());
     call.job.plan(&costs::mining(lines.map(Texts::count)));
     let (scores, cut_lines) = score(model, lines, &call.recipe()?.mine, &call.job)?;
     call.job.count("pairs", scores.len());

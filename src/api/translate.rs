@@ -17,7 +17,7 @@ pub(super) const SPEC: Spec = Spec {
     command: "translate",
     inputs: &[TEXT],
     output: MainOutput::File,
-    steps: &[&[Step::Random, Step::Translation, Step::WorkFolder, Step::Device]],
+    steps: &[&[Step::Random, Step::Translation, Step::WorkFolder, Step::Cache, Step::Device]],
     spellings: &[("translator_model", Spelling::Flag("model"))],
     run,
 };
@@ -34,7 +34,8 @@ pub fn lines<T: AsRef<str> + Send>(
         return Err(Error::argument("name the languages with `source_language` and `target_language`"));
     };
     let translator = call.translator()?;
-    let direction = translator.direction([source, target])?;
+    let direction = translator.direction([source, target], options.prefix.as_deref())?;
+    call.job.note(translator.note_on_assumed_prefix(options.prefix.as_deref()));
     let (mut done, mut cut) = (0, 0);
     translator.translate(lines, total, (&direction, &options.search), &call.job, |translation| {
         done += 1;
@@ -51,7 +52,7 @@ pub fn lines<T: AsRef<str> + Send>(
 
 fn run(call: &Call, files: &Files) -> Result<()> {
     if call.options.translator.is_some() {
-        call.refuse_steps(&[Step::Device, Step::Threads], "the translator is open already")?;
+        call.refuse_steps(&[Step::Cache, Step::Device, Step::Threads], "the translator is open already")?;
     }
     let (file, mut output) = (files.input(0), files.open_output(output::TEXT)?);
     let total = file.check_corpus(&call.job)?.unwrap_or(0);

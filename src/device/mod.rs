@@ -16,4 +16,4 @@ pub use neighbours::{MAX_NEIGHBOURS, Margin, Neighbour, Neighbours};
 pub(crate) use open::{AnyBackend, Needs};
 pub use open::{Device, DeviceChoice, DeviceOptions, Precision};
 pub use rows::{Picked, Rows, Vectors, Window};
-pub use tensor::{Element, Tensor};
+pub use tensor::{Element, LowRank, Tensor};

@@ -11,11 +11,17 @@ pub enum Element {
     F32,
     F16,
     Bf16,
+    /// Codes, which have a scale for each row.
+    I8,
 }
 
 impl Element {
     fn size(self) -> usize {
-        if self == Self::F32 { 4 } else { 2 }
+        match self {
+            Self::F32 => 4,
+            Self::F16 | Self::Bf16 => 2,
+            Self::I8 => 1,
+        }
     }
 }
 
@@ -25,12 +31,21 @@ enum Storage {
     Owned(Arc<[f32]>),
 }
 
+/// The product of two thin matrices, both row-major: `up` has `rank` columns, and `down` as many rows.
+pub struct LowRank {
+    pub up: Vec<f32>,
+    pub down: Vec<f32>,
+    pub rank: usize,
+}
+
 /// A row-major matrix on the host. Cloning shares the values.
 #[derive(Clone)]
 pub struct Tensor {
     storage: Storage,
     element: Element,
     scale: f32,
+    row_scales: Option<Arc<[f32]>>,
+    update: Option<Arc<LowRank>>,
     pub rows: usize,
     pub columns: usize,
 }
@@ -39,7 +54,15 @@ impl Tensor {
     /// A view of little-endian values that start `offset` bytes into a mapped file, at any alignment.
     pub fn mapped(file: Arc<Mmap>, offset: usize, element: Element, rows: usize, columns: usize) -> Self {
         let bytes = offset..offset + rows * columns * element.size();
-        Self { storage: Storage::Mapped(file, bytes), element, scale: 1.0, rows, columns }
+        Self {
+            storage: Storage::Mapped(file, bytes),
+            element,
+            scale: 1.0,
+            row_scales: None,
+            update: None,
+            rows,
+            columns,
+        }
     }
 
     pub fn from_values(values: &[f32], columns: usize) -> Self {
@@ -47,6 +70,8 @@ impl Tensor {
             storage: Storage::Owned(values.into()),
             element: Element::F32,
             scale: 1.0,
+            row_scales: None,
+            update: None,
             rows: values.len() / columns,
             columns,
         }
@@ -54,6 +79,15 @@ impl Tensor {
 
     pub fn scaled(self, factor: f32) -> Self {
         Self { scale: self.scale * factor, ..self }
+    }
+
+    pub fn with_row_scales(self, scales: Vec<f32>) -> Self {
+        Self { row_scales: Some(scales.into()), ..self }
+    }
+
+    /// The sum is formed as rows are read.
+    pub fn plus(self, update: Arc<LowRank>) -> Self {
+        Self { update: Some(update), ..self }
     }
 
     /// Fills `out` with whole rows, from row `first` on.
@@ -68,6 +102,17 @@ impl Tensor {
             Element::F32 => bytemuck::cast_slice_mut(out).copy_from_slice(bytes),
             Element::F16 => out.iter_mut().zip(halves).for_each(|(to, from)| *to = f16::from_le_bytes(from).to_f32()),
             Element::Bf16 => out.iter_mut().zip(halves).for_each(|(to, from)| *to = bf16::from_le_bytes(from).to_f32()),
+            Element::I8 => out.iter_mut().zip(bytes).for_each(|(to, &from)| *to = f32::from(from as i8)),
+        }
+        for (values, row) in out.chunks_mut(self.columns).zip(first..) {
+            if let Some(scales) = &self.row_scales {
+                values.iter_mut().for_each(|value| *value *= scales[row]);
+            }
+            if let Some(LowRank { up, down, rank }) = self.update.as_deref() {
+                for (factor, direction) in up[row * rank..][..*rank].iter().zip(down.chunks(self.columns)) {
+                    values.iter_mut().zip(direction).for_each(|(value, step)| *value += factor * step);
+                }
+            }
         }
         if self.scale != 1.0 {
             out.iter_mut().for_each(|value| *value *= self.scale);

@@ -45,15 +45,15 @@ impl Record {
 
     /// In the order of the struct: the smaller ones start with fields in an order of their own.
     pub fn options(self) -> Vec<&'static Declaration> {
-        let (first, steps) = match self {
+        let (first, steps): (_, &[Step]) = match self {
             Self::Options => return DECLARATIONS.iter().filter(|option| !option.step.is_of_the_call()).collect(),
             Self::ModelOptions => (
                 ["device", "device_index", "precision", "threads", "source_language", "target_language"],
-                [Step::Device; 2],
+                &[Step::Adapter, Step::Pooling, Step::Cache, Step::Device],
             ),
             Self::FileOptions => (
                 ["bitext_format", "keep_going", "encoding", "source_language", "target_language", "columns"],
-                [Step::Reading, Step::Columns],
+                &[Step::Reading, Step::Columns],
             ),
         };
         let others = DECLARATIONS.iter().filter(|option| steps.contains(&option.step) && !first.contains(&option.name));

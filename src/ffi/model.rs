@@ -13,7 +13,7 @@ use crate::api::options::Side;
 use crate::api::{self, Call, Caller, Need};
 use crate::error::Error;
 
-/// Opens an encoder from a folder, or by its name on the Hugging Face hub. A name of length 0 is
+/// Opens an encoder from a folder, or by its name on the Hugging Face hub, perhaps with @REVISION. A name of length 0 is
 /// sentence-transformers/LaBSE. A model that is not in the hub's cache is downloaded. Its files must not change while it
 /// is open.
 #[unsafe(no_mangle)]

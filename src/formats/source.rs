@@ -167,20 +167,21 @@ fn peek(reader: &mut Box<dyn BufRead>, count: usize) -> io::Result<Vec<u8>> {
     Ok(start)
 }
 
+const GZIP: &[u8] = b"\x1f\x8b";
+const XZ: &[u8] = b"\xfd7zXZ";
+const ZSTD: &[u8] = b"\x28\xb5\x2f\xfd";
+
 /// Whether a file that starts so is neither compressed nor in UTF-16.
 pub(super) fn is_plain(start: &[u8]) -> bool {
-    let is_compressed = niffler::sniff(Box::new(start)).is_ok_and(|(_, format)| format != niffler::Format::No);
+    let is_compressed = [GZIP, XZ, ZSTD].iter().any(|magic| start.starts_with(magic));
     !is_compressed && Encoding::for_bom(start).is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8)
 }
 
 fn decompressed(mut bytes: Box<dyn BufRead>) -> io::Result<Box<dyn BufRead>> {
-    let start = peek(&mut bytes, MAGIC_BYTES)?;
-    let reader: Box<dyn Read> = match niffler::sniff(Box::new(&start[..])) {
-        // niffler would stop after the first of several streams.
-        Ok((_, niffler::Format::Lzma)) => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(bytes)),
-        Ok((_, niffler::Format::Gzip | niffler::Format::Zstd)) => {
-            niffler::get_reader(bytes).map_err(io::Error::other)?.0
-        }
+    let reader: Box<dyn Read> = match peek(&mut bytes, MAGIC_BYTES)? {
+        start if start.starts_with(GZIP) => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
+        start if start.starts_with(XZ) => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(bytes)),
+        start if start.starts_with(ZSTD) => Box::new(zstd::Decoder::with_buffer(bytes)?),
         _ => return Ok(bytes),
     };
     Ok(Box::new(BufReader::with_capacity(SAMPLE_BYTES, reader)))

@@ -11,6 +11,8 @@ use crate::text::{Sentences, Texts};
 pub struct GenerateOptions {
     pub translator: Option<Arc<Translator>>,
     pub languages: [Option<String>; 2],
+    /// What a T5 reads first.
+    pub prefix: Option<String>,
     pub search: Search,
 }
 
@@ -21,8 +23,12 @@ impl GenerateOptions {
         let (Some(translator), [Some(source), Some(target)]) = (&self.translator, &self.languages) else {
             return Err(Error::argument("translating needs a translator, a source language and a target language"));
         };
-        match [[source, target], [target, source]].map(|languages| translator.direction(languages.map(String::as_str)))
-        {
+        let prefix = self.prefix.as_deref();
+        let back = match prefix {
+            Some(fixed) if !fixed.contains("{target}") => Err(Error::argument("`prefix` has no {target} to fill in")),
+            _ => translator.direction([target, source], prefix),
+        };
+        match [translator.direction([source, target], prefix), back] {
             [Err(error), Err(_)] => Err(error),
             directions => Ok((translator, directions)),
         }

@@ -84,7 +84,11 @@ impl Model {
         job: &Job,
         mut consume: impl FnMut(Embedded) -> Result<()>,
     ) -> Result<()> {
-        self.load_layers(if pass.readout.is_some() { self.layers() } else { self.profile.layer }, job)?;
+        self.load_layers(
+            if pass.readout.is_some() { self.layers() } else { self.profile.layer },
+            super::Purpose::Vectors,
+            job,
+        )?;
         job.begin(pass.stage, pass.total as u64)?;
         let chunks = chunks(inputs, self.budget.chunk_bytes(), |input| input.text.as_ref().len());
         let frame = self.frame(pass.readout.unwrap_or(Readout::Sentence), pass.side)?;

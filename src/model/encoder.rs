@@ -87,12 +87,19 @@ pub struct Compared {
     pub matrix: Vec<f32>,
 }
 
+/// What a pass is for. An adapter changes the weights of alignment alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Vectors,
+    Alignment,
+}
+
 /// An encoder on any device.
 pub trait Network: Send + Sync {
     fn batch_tokens(&self) -> usize;
-    fn is_loaded(&self, layer: usize) -> bool;
+    fn is_loaded(&self, layer: usize, purpose: Purpose) -> bool;
     /// Gives a layer's weights to the device, unless that is done.
-    fn load(&self, layer: usize) -> Result<()>;
+    fn load(&self, layer: usize, purpose: Purpose) -> Result<()>;
     fn embed(&self, batch: &Batch, wanted: Wanted, stop: &Stop) -> Result<Output>;
     fn compare(&self, batch: &PairBatch, comparison: &Comparison, stop: &Stop) -> Result<Vec<Compared>>;
 }
@@ -130,6 +137,7 @@ pub struct Encoder<B: Backend> {
     embeddings: B::Embeddings,
     norm: B::Norm,
     layers: Vec<LazyLayer<B>>,
+    adapted_layers: Option<Vec<LazyLayer<B>>>,
     pooling: Vec<Pooling>,
     steps: Vec<Step<B::Linear>>,
     batch_tokens: usize,
@@ -137,7 +145,13 @@ pub struct Encoder<B: Backend> {
 }
 
 impl<B: Backend> Encoder<B> {
-    pub fn new(backend: Arc<B>, config: &Config, weights: EncoderWeights, head: &Head) -> Result<Self> {
+    pub fn new(
+        backend: Arc<B>,
+        config: &Config,
+        weights: EncoderWeights,
+        adapted: Option<Vec<LayerWeights>>,
+        head: &Head,
+    ) -> Result<Self> {
         backend.check_head_size(config.width / config.heads)?;
         let load_step = |step: &Step<LinearWeights>| match step {
             Step::Dense(linear, activation) => {
@@ -153,6 +167,7 @@ impl<B: Backend> Encoder<B> {
             embeddings,
             norm: backend.load_norm(&weights.norm.gain, &weights.norm.bias, config.epsilon)?,
             layers: weights.layers.into_iter().map(lazy).collect(),
+            adapted_layers: adapted.map(|layers| layers.into_iter().map(lazy).collect()),
             pooling: head.pooling.clone(),
             steps: head.steps.iter().map(load_step).collect::<Result<_>>()?,
             batch_tokens: capacity.tokens,
@@ -162,8 +177,12 @@ impl<B: Backend> Encoder<B> {
     }
 
     /// Layers count from one.
-    fn layer(&self, number: usize) -> Result<&Layer<B>> {
-        let LazyLayer { weights, loading, loaded } = &self.layers[number - 1];
+    fn lazy_layer(&self, number: usize, purpose: Purpose) -> &LazyLayer<B> {
+        &self.adapted_layers.as_ref().filter(|_| purpose == Purpose::Alignment).unwrap_or(&self.layers)[number - 1]
+    }
+
+    fn layer(&self, number: usize, purpose: Purpose) -> Result<&Layer<B>> {
+        let LazyLayer { weights, loading, loaded } = self.lazy_layer(number, purpose);
         if let Some(layer) = loaded.get() {
             return Ok(layer);
         }
@@ -205,8 +224,8 @@ impl<B: Backend> Encoder<B> {
         })
     }
 
-    fn run_layer(&self, number: usize, queries: Queries, space: &mut Workspace<B>, stop: &Stop) -> Result<()> {
-        let (backend, layer) = (&*self.backend, self.layer(number)?);
+    fn run_layer(&self, layer: &Layer<B>, queries: Queries, space: &mut Workspace<B>, stop: &Stop) -> Result<()> {
+        let backend = &*self.backend;
         let Workspace { lane, states, wide, mixed, attended, result, .. } = space;
         let linear = |lane: &mut B::Lane,
                       input: &B::Matrix,
@@ -266,12 +285,12 @@ impl<B: Backend> Network for Encoder<B> {
         self.batch_tokens
     }
 
-    fn is_loaded(&self, layer: usize) -> bool {
-        self.layers[layer - 1].loaded.get().is_some()
+    fn is_loaded(&self, layer: usize, purpose: Purpose) -> bool {
+        self.lazy_layer(layer, purpose).loaded.get().is_some()
     }
 
-    fn load(&self, layer: usize) -> Result<()> {
-        self.layer(layer).map(drop)
+    fn load(&self, layer: usize, purpose: Purpose) -> Result<()> {
+        self.layer(layer, purpose).map(drop)
     }
 
     fn embed(&self, batch: &Batch, wanted: Wanted, stop: &Stop) -> Result<Output> {
@@ -281,7 +300,8 @@ impl<B: Backend> Network for Encoder<B> {
         let last_queries = if reads_first_rows && !wanted.has_words_at(depth) { Queries::First } else { Queries::All };
         self.start(batch, |space| {
             for number in 1..=depth {
-                self.run_layer(number, if number == depth { last_queries } else { Queries::All }, space, stop)?;
+                let queries = if number == depth { last_queries } else { Queries::All };
+                self.run_layer(self.layer(number, Purpose::Vectors)?, queries, space, stop)?;
                 if wanted.has_words_at(number) {
                     wanted.gather_words(&*self.backend, &mut space.lane, &space.states, &mut space.words)?;
                 }
@@ -300,7 +320,7 @@ impl<B: Backend> Network for Encoder<B> {
         self.start(&batch.sentences, |space| {
             for number in 0..=last {
                 if number > 0 {
-                    self.run_layer(number, Queries::All, space, stop)?;
+                    self.run_layer(self.layer(number, Purpose::Alignment)?, Queries::All, space, stop)?;
                 }
                 if let Some(index) = number.checked_sub(first) {
                     let Workspace { lane, states, result, .. } = space;

@@ -6,7 +6,8 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use super::locate::every_file;
+use super::files::every_file;
+use super::modules::PoolingMode;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::storage::Key;
@@ -22,6 +23,8 @@ pub struct Identity {
     /// By the key that each starts from.
     keys: Mutex<BTreeMap<Key, Key>>,
     pub piece_bytes: usize,
+    /// Where it is not what the files give.
+    pub pooling: Option<PoolingMode>,
 }
 
 impl Identity {
@@ -29,6 +32,7 @@ impl Identity {
         Self {
             root,
             keys: Mutex::default(),
+            pooling: None,
             piece_bytes: MOST_PIECE_BYTES.min(PIECE_BATCHES * BYTES_PER_TOKEN * batch_tokens),
         }
     }
@@ -51,6 +55,7 @@ impl Identity {
                 job.advance(0)?;
             }
         }
+        let key = self.pooling.iter().fold(key, Key::and_options);
         keys().insert(start, key);
         Ok(key)
     }

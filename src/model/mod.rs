@@ -1,44 +1,46 @@
 //! A multilingual encoder: its checkpoint, its tokenizer, and sentence vectors from it.
 
+mod adapter;
 mod batching;
 mod config;
-#[cfg(feature = "hub")]
-mod download;
 mod embedding;
 mod encoder;
+mod export;
+mod files;
+mod hub;
 mod identity;
 mod locate;
 mod modules;
+mod opening;
 mod profile;
 mod seq2seq;
 mod subwords;
 mod tokenizer;
 mod vectors;
+mod vocabulary;
 mod weights;
 mod workspaces;
-
-use std::path::Path;
-use std::sync::Arc;
 
 use batching::TokenBudget;
 pub(crate) use batching::chunks;
 use config::Config;
 pub use embedding::{Embedded, note_on_cut_lines};
-pub(crate) use encoder::{Compared, Comparison, PairBatch, Readout};
-use encoder::{Encoder, Network};
+use encoder::Network;
+pub(crate) use encoder::{Compared, Comparison, PairBatch, Purpose, Readout};
+pub(crate) use export::Export;
+pub(crate) use files::every_file;
 use identity::Identity;
-use modules::{Head, Listing};
+pub use locate::Cache;
+pub use modules::PoolingMode;
+pub use opening::Settings;
 use profile::Profile;
 pub use seq2seq::{Direction, Search, Translation, Translator};
-use seq2seq::{StackEncoder, StackWeights};
 pub(crate) use tokenizer::Frame;
 use tokenizer::Tokenizer;
 pub(crate) use vectors::{Encoded, WordStates};
 pub use vectors::{SentenceVectors, Unrounded};
-use weights::{EncoderWeights, TensorFile};
 
-use crate::device::decoding::Decoding;
-use crate::device::{AnyBackend, Device, DeviceOptions, Needs};
+use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::job::{Job, Pool, Stage};
 use crate::storage::{Folder, Key};
@@ -55,6 +57,9 @@ pub struct Model {
     pub(crate) budget: TokenBudget,
     pub(crate) profile: Profile,
     pub(crate) identity: Identity,
+    adapter: Option<Key>,
+    /// Nothing says how its sentence vectors are made.
+    pub(crate) assumes_pooling: bool,
     config: Config,
     dimension: usize,
     frames: [[Result<Frame>; 2]; 2],
@@ -103,69 +108,6 @@ impl<'a> Engine<'a> {
 }
 
 impl Model {
-    /// `name` is a folder, or a name on the Hugging Face hub, which is downloaded unless it is in the cache.
-    pub fn open(name: impl AsRef<Path>, options: DeviceOptions, job: &Job) -> Result<Self> {
-        Self::open_for(name, options, &[None, None], job)
-    }
-
-    /// The same for a source and a target language, which the encoders of mBART and NLLB must be told.
-    pub fn open_for(
-        name: impl AsRef<Path>,
-        options: DeviceOptions,
-        languages: &[Option<String>; 2],
-        job: &Job,
-    ) -> Result<Self> {
-        options.check()?;
-        let root = locate::locate(name.as_ref(), job)?;
-        let listing = Listing::read(&root)?;
-        let folder = root.join(listing.as_ref().map_or(Path::new(""), Listing::transformer_folder));
-        let config = Config::read(&folder)?;
-        if config.seq2seq.is_some() && listing.is_some() {
-            return Err(Error::model("sentence-transformers modules on an encoder-decoder are not supported")
-                .at(root.display()));
-        }
-        let head = Head::read(&root, listing.as_ref(), config.width)?;
-        let (file, profile) = (TensorFile::open(&folder)?, Profile::of(&config));
-        let needs = Needs {
-            cpu_arithmetic: profile.arithmetic,
-            footprint: config.footprint(),
-            runs_in_fp8: config.seq2seq.is_none(),
-        };
-        let load = |backend: &AnyBackend, pool: &Pool| {
-            let network = match backend {
-                AnyBackend::Cpu(cpu) => load_network(cpu.clone(), &config, &file, &head)?,
-                AnyBackend::Cuda(cuda) => load_network(cuda.clone(), &config, &file, &head)?,
-            };
-            // Nearly every call needs these layers.
-            pool.try_for_each(1..profile.layer + 1, |layer| network.load(layer)).map(|()| network)
-        };
-        job.begin(Stage::Load, 0)?;
-        let tokenizer = || Tokenizer::open(&folder.join("tokenizer.json"), config.vocabulary, head.lower_case);
-        let (device, network, tokenizer) = Device::open_for(options, needs, job, load, tokenizer)?;
-        let tokenizer = tokenizer?;
-        let frames = match &config.seq2seq {
-            Some(shape) => seq2seq::encoder_frames(shape, &tokenizer, languages),
-            None => [(); 2].map(|()| [(); 2].map(|()| Ok(tokenizer.frame.clone()))),
-        };
-        let sentence_limit = config.positions.min(head.max_tokens.unwrap_or(usize::MAX));
-        if frames.as_flattened().iter().flatten().any(|frame| !(1..sentence_limit).contains(&frame.len())) {
-            return Err(Error::model("its sentences have no special tokens, or no room for text").at(folder.display()));
-        }
-        let budget = TokenBudget::new(network.batch_tokens());
-        Ok(Self {
-            identity: Identity::new(root, network.batch_tokens()),
-            network,
-            tokenizer,
-            frames,
-            budget,
-            profile,
-            config,
-            dimension: head.dimension,
-            sentence_limit,
-            device,
-        })
-    }
-
     /// The special tokens of a side's sentences, when their vectors are wanted or else their words' states.
     pub(crate) fn frame(&self, readout: Readout, side: usize) -> Result<&Frame> {
         self.frames[usize::from(readout != Readout::Sentence)][side].as_ref().map_err(Error::clone)
@@ -212,9 +154,18 @@ impl Model {
         Ok(frames.fold(files, |key, frame| key.and_values(&frame.before).and_values(&frame.after)))
     }
 
+    /// What links depend on beside the model's own key.
+    pub(crate) fn and_adapter(&self, key: Key) -> Key {
+        self.adapter.iter().fold(key, Key::and)
+    }
+
     /// Counts an estimate of the host's memory that the model takes, up to this layer, against the job's limit.
     pub(crate) fn charge(&self, depth: usize, job: &Job) -> Result<()> {
-        let weights = depth.max(self.profile.layer) * self.config.layer_weights() * self.device.weight_bytes();
+        let adapted = (1..=self.layers())
+            .filter(|&layer| self.adapter.is_some() && self.network.is_loaded(layer, Purpose::Alignment));
+        let weights = (depth.max(self.profile.layer) + adapted.count())
+            * self.config.layer_weights()
+            * self.device.weight_bytes();
         let batches = self.device.pool().threads() * self.network.batch_tokens() * self.token_bytes();
         self.tokenizer.limit_cache(job.memory().limit() / 32);
         job.memory().charge_model(weights + batches + self.tokenizer.bytes())
@@ -231,9 +182,9 @@ impl Model {
     }
 
     /// Loads the layers up to `depth` on all threads, ahead of the batches that would each wait for them.
-    pub(crate) fn load_layers(&self, depth: usize, job: &Job) -> Result<()> {
+    pub(crate) fn load_layers(&self, depth: usize, purpose: Purpose, job: &Job) -> Result<()> {
         self.charge(depth, job)?;
-        let missing: Vec<usize> = (1..=depth).filter(|&layer| !self.network.is_loaded(layer)).collect();
+        let missing: Vec<usize> = (1..=depth).filter(|&layer| !self.network.is_loaded(layer, purpose)).collect();
         if missing.is_empty() {
             return Ok(());
         }
@@ -241,20 +192,8 @@ impl Model {
         self.device.pool().run(
             job,
             missing.into_iter().map(Ok),
-            |layer, _| self.network.load(layer),
+            |layer, _| self.network.load(layer, purpose),
             |()| job.advance(1),
         )
     }
-}
-
-fn load_network<B: Decoding>(
-    backend: Arc<B>,
-    config: &Config,
-    file: &TensorFile,
-    head: &Head,
-) -> Result<Box<dyn Network>> {
-    Ok(match &config.seq2seq {
-        Some(shape) => Box::new(StackEncoder::new(backend, shape, &StackWeights::find(file, shape, 0)?)?),
-        None => Box::new(Encoder::new(backend, config, EncoderWeights::find(file, config)?, head)?),
-    })
 }

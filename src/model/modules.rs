@@ -7,10 +7,25 @@ use serde_json::{Map, Value};
 
 use super::config::{read_json, read_optional_json};
 use super::weights::{LinearWeights, TensorFile, WEIGHTS_FILE};
+use crate::choice::choice;
 use crate::device::{Activation, Pooling};
 use crate::error::{Error, Result};
 
 pub const MODULES_FILE: &str = "modules.json";
+
+choice! {
+    /// How token states become a sentence's vector.
+    pub enum PoolingMode as "pooling" {
+        /// The mean of the last layer.
+        Mean = 0,
+        /// The first token's state, which MEXMA wants.
+        Cls = 1 or "first",
+        /// Each dimension's greatest value.
+        Max = 2,
+        /// The last token's state.
+        Last = 3,
+    }
+}
 
 /// Each mode's name in current files, and its flag in older ones, in the order that those concatenate.
 const POOLING_MODES: [(Pooling, &str, &str); 6] = [
@@ -94,15 +109,16 @@ pub struct Head {
 }
 
 impl Head {
-    /// Without a listing it is the mean of the last layer, as in sentence-transformers.
-    pub fn read(folder: &Path, listing: Option<&Listing>, width: usize) -> Result<Self> {
-        let mut head = Self {
-            pooling: vec![Pooling::Mean],
-            steps: Vec::new(),
-            dimension: width,
-            max_tokens: None,
-            lower_case: false,
+    /// Without a listing, it is only the `unlisted` pooling.
+    pub fn read(folder: &Path, listing: Option<&Listing>, unlisted: PoolingMode, width: usize) -> Result<Self> {
+        let pooling = match unlisted {
+            PoolingMode::Mean => Pooling::Mean,
+            PoolingMode::Cls => Pooling::First,
+            PoolingMode::Max => Pooling::Max,
+            PoolingMode::Last => Pooling::Last,
         };
+        let mut head =
+            Self { pooling: vec![pooling], steps: Vec::new(), dimension: width, max_tokens: None, lower_case: false };
         for (kind, module) in listing.iter().flat_map(|listing| &listing.0) {
             let module = folder.join(module);
             match kind {

@@ -11,8 +11,11 @@ use tokenizers::normalizers::{Lowercase, NFC, NormalizerWrapper, Sequence};
 use tokenizers::{DecoderWrapper, Encoding, Model, PostProcessorWrapper, PreTokenizerWrapper, TokenizerImpl};
 
 use super::subwords::Subwords;
+use super::vocabulary::{VOCABULARY_FILE, described};
 use crate::error::{Error, Result};
 use crate::text::{Span, Token, split_at_spaces};
+
+pub const TOKENIZER_FILE: &str = "tokenizer.json";
 
 const SHARDS: usize = 64;
 /// A full shard starts afresh.
@@ -54,12 +57,20 @@ pub struct Tokenizer {
 }
 
 impl Tokenizer {
-    pub fn open(path: &Path, vocabulary: usize, lower_case: bool) -> Result<Self> {
-        Self::read(path, vocabulary, lower_case).map_err(|cause| Error::model(cause).at(path.display()))
+    pub fn open(folder: &Path, vocabulary: usize, lower_case: bool) -> Result<Self> {
+        let mut path = folder.join(TOKENIZER_FILE);
+        let description = if path.symlink_metadata().is_ok() {
+            std::fs::read_to_string(&path).map_err(|cause| Error::model(cause).at(path.display()))?
+        } else {
+            path = folder.join(VOCABULARY_FILE);
+            described(folder)?
+        };
+        Self::read(description, vocabulary, lower_case).map_err(|cause| Error::model(cause).at(path.display()))
     }
 
-    fn read(path: &Path, vocabulary: usize, lower_case: bool) -> tokenizers::Result<Self> {
-        let mut inner = serde_json::from_str::<Pipeline>(&std::fs::read_to_string(path)?)?;
+    fn read(description: String, vocabulary: usize, lower_case: bool) -> tokenizers::Result<Self> {
+        let mut inner = serde_json::from_str::<Pipeline>(&description)?;
+        drop(description);
         inner.with_padding(None).with_truncation(None)?;
         inner.set_encode_special_tokens(true);
         let mut steps: Vec<NormalizerWrapper> = vec![NFC.into()];

@@ -15,6 +15,13 @@ use crate::error::{Error, Result};
 
 pub const WEIGHTS_FILE: &str = "model.safetensors";
 pub const INDEX_FILE: &str = "model.safetensors.index.json";
+/// An export in 8 bits. Other libraries would take its codes for weights, so it has a name that they do not open.
+pub const EIGHT_BIT_FILE: &str = "libbli.safetensors";
+
+/// The tensor that has the scale of each row of 8-bit codes.
+pub fn scales_of(name: &str) -> String {
+    format!("{name}_scale")
+}
 
 /// The names of the files that hold a folder's weights: one, or the shards that an index lists.
 pub fn weight_files(folder: &Path) -> Result<BTreeSet<PathBuf>> {
@@ -23,8 +30,11 @@ pub fn weight_files(folder: &Path) -> Result<BTreeSet<PathBuf>> {
         weight_map: BTreeMap<String, PathBuf>,
     }
     let index = folder.join(INDEX_FILE);
-    if folder.join(WEIGHTS_FILE).exists() || !index.exists() {
+    if folder.join(WEIGHTS_FILE).exists() {
         return Ok([WEIGHTS_FILE.into()].into());
+    }
+    if !index.exists() {
+        return Ok([EIGHT_BIT_FILE.into()].into());
     }
     let shards: BTreeSet<PathBuf> = read_json::<Index>(&index)?.weight_map.into_values().collect();
     match shards.iter().find(|shard| shard.file_name() != Some(shard.as_os_str())) {
@@ -42,7 +52,7 @@ struct Shard {
 impl Shard {
     fn open(path: &Path) -> Result<Self> {
         let failure = |cause: String| Error::model(cause).at(path.display());
-        let file = File::open(path).map_err(|cause| failure(format!("{cause}; weights must be in safetensors")))?;
+        let file = File::open(path).map_err(|cause| failure(cause.to_string()))?;
         // SAFETY: the manual asks that a model's files stay unchanged while it is open.
         let map = unsafe { Mmap::map(&file) }.map_err(|cause| failure(cause.to_string()))?;
         let (header, metadata) =
@@ -62,6 +72,22 @@ impl TensorFile {
         Ok(Self { folder: folder.into(), shards })
     }
 
+    pub fn single(path: &Path) -> Result<Self> {
+        Ok(Self { folder: path.into(), shards: vec![Shard::open(path)?] })
+    }
+
+    /// Each tensor's name, type, shape and bytes, in the order of the names.
+    pub fn contents(&self) -> BTreeMap<String, (&TensorInfo, &[u8])> {
+        let mut contents = BTreeMap::new();
+        for shard in &self.shards {
+            for (name, info) in shard.metadata.tensors() {
+                contents
+                    .insert(name, (info, &shard.map[shard.values_start..][info.data_offsets.0..info.data_offsets.1]));
+            }
+        }
+        contents
+    }
+
     fn find(&self, name: &str) -> Option<(&Shard, &TensorInfo)> {
         self.shards.iter().find_map(|shard| Some((shard, shard.metadata.info(name)?)))
     }
@@ -77,13 +103,19 @@ impl TensorFile {
             Dtype::F32 => Element::F32,
             Dtype::F16 => Element::F16,
             Dtype::BF16 => Element::Bf16,
+            Dtype::I8 if self.has(&scales_of(name)) => Element::I8,
             other => return Err(failure(format!("has type {other}, which is not supported"))),
         };
         if info.shape != shape {
             return Err(failure(format!("has shape {:?}, but the configuration says {shape:?}", info.shape)));
         }
         let (rows, columns) = if let [rows, columns] = *shape { (rows, columns) } else { (1, shape[0]) };
-        Ok(Tensor::mapped(shard.map.clone(), shard.values_start + info.data_offsets.0, element, rows, columns))
+        let tensor =
+            Tensor::mapped(shard.map.clone(), shard.values_start + info.data_offsets.0, element, rows, columns);
+        Ok(match element {
+            Element::I8 => tensor.with_row_scales(self.tensor(&scales_of(name), &[rows])?.to_vec()),
+            _ => tensor,
+        })
     }
 
     /// Several layers that read the same input become one.
@@ -104,16 +136,19 @@ impl TensorFile {
     }
 }
 
+#[derive(Clone)]
 pub struct LinearWeights {
     pub weights: Vec<Tensor>,
     pub bias: Vec<f32>,
 }
 
+#[derive(Clone)]
 pub struct NormWeights {
     pub gain: Vec<f32>,
     pub bias: Vec<f32>,
 }
 
+#[derive(Clone)]
 pub struct LayerWeights {
     pub qkv: LinearWeights,
     pub attention_out: LinearWeights,

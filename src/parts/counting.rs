@@ -82,9 +82,9 @@ pub fn align<'a>(
         return Err(Error::argument("each shard would train another aligner; give one that is trained"));
     }
     let (mut linked, total) = (LinkedBitext::new(&options.lexicon, job.memory()), pairs.len());
-    let mut origin = Origin::default()
-        .with(ALIGNMENT, options.align.add_to(Key::default())?)
-        .with(RANKING, ranking_key(&options.lexicon));
+    let adapter = engine.model().map_or(Key::default(), |model| model.and_adapter(Key::default()));
+    let mut origin =
+        Origin::default().with(ALIGNMENT, options.align.add_to(adapter)?).with(RANKING, ranking_key(&options.lexicon));
     Aligner::new(engine, &options.align)?.align(pairs.map(Ok), total, job, |pair, found| {
         origin.add_row(&pair, Key(shard.into()));
         linked.push_or_skip(&pair, found)

@@ -9,17 +9,17 @@ use crate::names::{camel, record_name};
 use crate::{File, NOTICE, wrapped};
 
 /// The steps of the mining route in parts.
-const STEPS: [Step; 14] = {
+const STEPS: [Step; 17] = {
     use Step::*;
     [
-        Preset, Random, Languages, Reading, Cut, Counting, Vocabulary, Seed, Search, Mining, Alignment, Model, Device,
-        Threads,
+        Preset, Random, Languages, Reading, Cut, Counting, Vocabulary, Seed, Search, Mining, Alignment, Model, Adapter,
+        Pooling, Cache, Device, Threads,
     ]
 };
 /// What those steps have only on one machine.
 const UNAVAILABLE: [&str; 5] = ["index", "index_parameters", "symmetrization", "max_words", "keep_going"];
-/// The paths that the job takes, and opens itself.
-const PATHS: [&str; 2] = ["model", "seed_lexicon_file"];
+/// The paths that the job takes.
+const PATHS: [&str; 4] = ["model", "seed_lexicon_file", "adapter", "cache_dir"];
 
 fn is_offered(option: &Declaration) -> bool {
     let is_plain = option.form == FlagForm::Plain && option.kind != Kind::Path && !UNAVAILABLE.contains(&option.name);
@@ -68,15 +68,14 @@ fn collector(record: Record, options: &[&Declaration]) -> String {
     let class = camel(record_name(record));
     let is_of = |record: Record, option: &Declaration| record.options().iter().any(|other| other.name == option.name);
     let belongs = |option: &Declaration| match (record, option.step) {
-        (Record::Options, Step::Device | Step::Reading) => false,
+        (Record::Options, Step::Adapter | Step::Pooling | Step::Cache | Step::Device | Step::Reading) => false,
+        (Record::ModelOptions, _) => is_of(record, option),
         _ => is_of(record, option) && option.kind != Kind::Path,
     };
     let settings = options.iter().filter(|option| belongs(option)).map(|option| {
-        format!(
-            "        options = {0} == null ? options : options.{1}({0});\n",
-            field_name(option),
-            setter_name(option)
-        )
+        let name = field_name(option);
+        let value = if option.kind == Kind::Path { format!("Path.of({name})") } else { name.clone() };
+        format!("        options = {name} == null ? options : options.{}({value});\n", setter_name(option))
     });
     let method = record_name(record)[..1].to_string() + &class[1..];
     let settings = String::from_iter(settings);
@@ -93,7 +92,7 @@ pub fn files() -> Vec<File> {
     let mut options = Vec::from_iter(DECLARATIONS.iter().filter(|option| is_offered(option)));
     options.sort_by_key(|option| option.step);
     let flags = format!(
-        "import bli.FileOptions;\nimport bli.ModelOptions;\nimport bli.Options;\nimport picocli.CommandLine.Option;\n\n\
+        "import bli.FileOptions;\nimport bli.ModelOptions;\nimport bli.Options;\nimport java.nio.file.Path;\nimport picocli.CommandLine.Option;\n\n\
          /** The flags of {{@code bli induce}} that the job has. One that is not given is null. */\n\
          abstract class OptionFlags {{\n{}{}}}\n",
         String::from_iter(options.iter().map(|option| field(option))),

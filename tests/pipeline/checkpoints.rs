@@ -76,3 +76,72 @@ fn weights_in_shards_give_the_same_vectors() {
     bench.write("bert/model.safetensors.index.json", serde_json::json!({ "weight_map": places }).to_string());
     assert!(!whole.is_empty() && bench.run("embed de.txt --model bert").stdout == whole);
 }
+
+#[test]
+fn a_bert_with_only_a_word_list_gives_the_same_vectors() {
+    let bench = Workbench::new();
+    let whole = bench.run("embed de.txt --model bert").stdout;
+    let tokenizer: serde_json::Value = serde_json::from_str(&bench.read("bert/tokenizer.json")).unwrap();
+    let mut entries = Vec::from_iter(tokenizer["model"]["vocab"].as_object().unwrap());
+    entries.sort_by_key(|(_, id)| id.as_u64());
+    std::fs::remove_file(bench.path("bert/tokenizer.json")).unwrap();
+    bench.run(&format!("{EMBED} bert")).fails(1, "no tokenizer.json, and no vocab.txt. In Python");
+    for end in ["\n", "\r\n"] {
+        bench.write("bert/vocab.txt", String::from_iter(entries.iter().map(|(token, _)| format!("{token}{end}"))));
+        assert!(bench.run("embed de.txt --model bert").stdout == whole);
+    }
+    bench.write("bert/tokenizer_config.json", r#"{"tokenizer_class": "BertJapaneseTokenizer"}"#);
+    bench.run(&format!("{EMBED} bert")).fails(1, "BertJapaneseTokenizer is not supported");
+}
+
+#[test]
+fn weights_in_another_format_get_the_remedy() {
+    let bench = Workbench::new();
+    std::fs::rename(bench.path("bert/model.safetensors"), bench.path("bert/pytorch_model.bin")).unwrap();
+    bench.run(&format!("{EMBED} bert")).fails(1, "@refs/pr/45; or load the model in Python");
+}
+
+#[test]
+fn pooling_is_chosen_as_modules_would_and_is_never_assumed_in_silence() {
+    let bench = Workbench::new();
+    copy_folder(&tiny("xlmr"), &bench.path("plain"));
+    copy_folder(&tiny("xlmr"), &bench.path("listed"));
+    let module =
+        |path, class| serde_json::json!({"path": path, "type": format!("sentence_transformers.models.{class}")});
+    bench.write(
+        "listed/modules.json",
+        serde_json::json!([module("", "Transformer"), module("pool", "Pooling")]).to_string(),
+    );
+    std::fs::create_dir(bench.path("listed/pool")).unwrap();
+    for (flag, mode) in [("mean", "mean"), ("cls", "cls"), ("max", "max"), ("last", "lasttoken")] {
+        bench.write("listed/pool/config.json", serde_json::json!({"pooling_mode": mode}).to_string());
+        let chosen = bench.run(&format!("embed de.txt --model plain --pooling {flag}"));
+        assert!(
+            chosen.stdout == bench.run("embed de.txt --model listed").stdout && !chosen.stderr.contains("--pooling")
+        );
+        let mine = |flags: &str| bench.run(&format!("mine de.txt en.txt --keep 0.1 --model {flags}")).text();
+        assert_eq!(mine(&format!("plain --pooling {flag} --work-dir work")), mine("listed"));
+    }
+    assert!(bench.run("embed de.txt --model plain").stderr.contains("--pooling chooses"));
+}
+
+#[test]
+fn a_prefix_takes_the_place_of_a_t5s_own() {
+    let bench = Workbench::new();
+    copy_folder(&crate::common::in_repository("tests/data/translators/t5"), &bench.path("t5"));
+    let translate = |prefix: Option<&str>| {
+        let mut command =
+            bench.command("translate few.txt --model t5 --source-lang en --target-lang de --max-length 9");
+        crate::common::Run::from(command.args(prefix.map(|prefix| format!("--prefix={prefix}"))).output().unwrap())
+    };
+    bench.write("few.txt", "The house is small.\nWe drink water.\n");
+    let listed = translate(None).text();
+    let mut config: serde_json::Value = serde_json::from_str(&bench.read("t5/config.json")).unwrap();
+    config["task_specific_params"].take();
+    bench.write("t5/config.json", config.to_string());
+    assert!(translate(None).stderr.contains("--prefix gives other words"));
+    assert_eq!(translate(Some("translate English to German: ")).text(), listed);
+    let tagged = translate(Some("<2{target}>"));
+    assert!(!tagged.stderr.contains("--prefix") && tagged.stdout != listed.as_bytes());
+    assert_eq!(tagged.text(), translate(Some("<2de>")).text());
+}

@@ -1,5 +1,6 @@
 //! The stages, the command and the C interface, on tiny checkpoints. They are one program to keep linking short.
 
+mod adapters;
 mod alignment;
 mod approximate;
 mod bad_input;
@@ -13,13 +14,18 @@ mod command;
 #[path = "../common/mod.rs"]
 mod common;
 mod compatibility;
+#[cfg(feature = "hub")]
+mod downloads;
 mod embedding;
+mod exports;
 mod growth;
 mod layering;
 mod left_out;
 mod lexicon;
 mod lexicon_files;
 mod line_ranges;
+#[cfg(feature = "hub")]
+mod loopback_hub;
 mod memories;
 mod mining;
 mod other_builds;

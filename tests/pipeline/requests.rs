@@ -1,15 +1,12 @@
 //! The command and C are two callers of one layer.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use bli::api::Request;
 use bli::api::options::renamed;
 use bli::choice::Choice;
 use bli::job::{NoteKind, Stage};
 
 use crate::c_interface::run_c;
-use crate::common::{Workbench, copy_folder, in_repository};
+use crate::common::{Workbench, copy_folder, files_in, in_repository};
 
 /// A request, its inputs, its output, its flags, and the same options in C. Later ones read what earlier ones wrote.
 const CASES: &[(Request, &str, &str, &str, &str)] = {
@@ -124,6 +121,8 @@ const CASES: &[(Request, &str, &str, &str, &str)] = {
         (EvalLexicon, "near.tsv induced.tbx", "p1", "", "0"),
         (EvalAnalogy, "questions en.vec", "accuracy", "", "0"),
         (EvalBleu, "en.txt decoded", "bleu", "", "0"),
+        (ModelFetch, "bert", "place", "--cache-dir models", r#".cache_dir = "models""#),
+        (ModelExport, "bert", "small", "--precision int8", ".precision = BLI_PRECISION_INT8"),
     ]
 };
 
@@ -135,19 +134,6 @@ fn bench() -> Workbench {
     bench.write("latin.txt", b"Das Haus\nDie T\xfcr\n");
     bench.write("questions", "the a is was\n");
     bench
-}
-
-fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let name = PathBuf::from(entry.file_name());
-        if entry.path().is_dir() {
-            files.extend(files_in(&entry.path()).into_iter().map(|(inner, bytes)| (name.join(inner), bytes)));
-        } else {
-            files.insert(name, std::fs::read(entry.path()).unwrap());
-        }
-    }
-    files
 }
 
 fn number_of<T: Choice>(name: &str) -> u32 {
@@ -220,7 +206,8 @@ fn an_option_that_would_be_ignored_is_refused_by_its_flag() {
         ),
         ("lexicon de.txt en.txt --aligner fast-align", "--model bert|--examples 2|--save-filter f|--columns 1,2"),
         ("lexicon de.txt en.txt --aligner fast-align --format marian", "--top 1|--min-count 2|--max-words 2"),
-        ("align de.txt en.txt --method fast-align", "--model bert"),
+        ("align de.txt en.txt --method fast-align", "--model bert|--adapter a|--cache-dir c"),
+        ("embed de.txt -o x.npy --model bert", "--pooling cls"),
         ("align de.txt en.txt --model bert", "--save-aligner a"),
         (
             "induce de.txt en.txt --model bert",

@@ -35,7 +35,7 @@ fn translate(name: &str, lines: &[String], search: Search, threads: usize) -> Ve
         .translate(
             lines.iter().map(Ok),
             0,
-            (&translator.direction(["en", "de"]).unwrap(), &search),
+            (&translator.direction(["en", "de"], None).unwrap(), &search),
             &Job::default(),
             keep,
         )
@@ -54,7 +54,7 @@ fn logits_are_those_of_transformers() {
     for name in FAMILIES {
         let translator = Translator::open(folder(name), on_cpu(2), &Job::default()).unwrap();
         let (source, prefix): (String, Vec<u32>) = (expected(name, "/sentences/0"), expected(name, "/logits/prefix"));
-        let found = translator.logits(&source, &translator.direction(["en", "de"]).unwrap(), &prefix).unwrap();
+        let found = translator.logits(&source, &translator.direction(["en", "de"], None).unwrap(), &prefix).unwrap();
         assert_close(name, &found, &expected::<Vec<f32>>(name, "/logits/values"), 1e-3);
     }
 }
@@ -77,8 +77,13 @@ fn greedy_beam_and_configured_search_give_the_tokens_of_transformers() {
 #[test]
 fn their_encoders_embed_and_align_as_in_transformers() {
     for name in FAMILIES {
-        let model =
-            Model::open_for(folder(name), on_cpu(2), &[Some("en".into()), Some("de".into())], &Job::default()).unwrap();
+        let model = Model::open_with(
+            &folder(name),
+            on_cpu(2),
+            &bli::model::Settings { languages: [Some("en".into()), Some("de".into())], ..Default::default() },
+            &Job::default(),
+        )
+        .unwrap();
         let found = crate::embedding::embed(&model, &expected::<Vec<String>>(name, "/sentences"));
         assert_close(name, &found.concat(), &expected::<Vec<Vec<f32>>>(name, "/vectors").concat(), 2e-5);
         let pair = ["/pair/source", "/pair/target"].map(|side| expected::<String>(name, side));

@@ -17,7 +17,7 @@ use crate::formats::lexicon::LexiconFormat;
 use crate::formats::pairs::PairFormat;
 use crate::induce::{Preset, Route};
 use crate::lexicon::{Filter, Lexicon, MOST_WORDS};
-use crate::model::{DEFAULT_MODEL, Translator};
+use crate::model::{DEFAULT_MODEL, PoolingMode, Translator};
 use crate::smt::decoder::MAX_DISTORTION;
 use crate::vectors::JointMethod;
 use crate::{mine, vectors};
@@ -120,7 +120,7 @@ options! {
     index_parameters: Option<String>, Search, needs("index"), shown_as("NAME=N,..."), default("nprobe=16,efSearch=64");
     /// Use only so many of each language's commonest words, in word retrieval or from files of word vectors.
     max_vocabulary: Option<u64>, Vocabulary, default("100000 in retrieval; all in a file");
-    /// The encoder to open: a name on the Hugging Face hub, or a folder.
+    /// The encoder to open: a name on the Hugging Face hub, perhaps with @REVISION, or a folder.
     model: Option<PathBuf>, Model, shown_as("NAME|DIR"), default(DEFAULT_MODEL);
     /// Where a model or a search runs.
     device: Option<DeviceKind>, Device, form(FlagForm::Device), shown_as("auto|cpu|cuda|cuda:N");
@@ -238,4 +238,12 @@ options! {
     ignore_possible: bool, Gold, alias("ignorePossible");
     /// A number for the shard that is aligned as a part. It is needed only where two shards have the same pairs.
     shard: Option<u64>, InMemory, form(FlagForm::Absent), or_zero();
+    /// Where models from the hub are kept.
+    cache_dir: Option<PathBuf>, Cache, shown_as("DIR"), default("the cache that Python's huggingface_hub uses");
+    /// The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and nothing else.
+    adapter: Option<PathBuf>, Adapter, shown_as("DIR");
+    /// How a sentence's vector is made, for an encoder without modules.json.
+    pooling: Option<PoolingMode>, Pooling;
+    /// What a T5 model reads before each sentence. {source} and {target} stand for the languages, as in <2{target}>.
+    prefix: Option<String>, Translation, default("what the model lists for the two languages");
 }

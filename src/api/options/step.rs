@@ -42,6 +42,9 @@ pub enum Step {
     Memory,
     WorkFolder,
     Model,
+    Adapter,
+    Pooling,
+    Cache,
     Device,
     Threads,
     InMemory,
@@ -65,9 +68,14 @@ impl Step {
             Training | Mapping | Supervision | Joint => "Word vectors",
             BackTranslation | RoundFiles | Decoder => "Phrase-based translation",
             Memory | WorkFolder => "Large corpora",
-            Model | Device | Threads => "Model and device",
+            Model | Adapter | Pooling | Cache | Device | Threads => "Model and device",
             InMemory => "Calls on text in memory",
         }
+    }
+
+    /// Whether its options are settled when an encoder is opened, and mean nothing without one.
+    pub fn opens_encoder(self) -> bool {
+        matches!(self, Self::Model | Self::Adapter | Self::Pooling)
     }
 
     /// Whether only a request on files has it.

@@ -17,10 +17,11 @@ use crate::console::Console;
 use crate::{flags, output};
 
 /// The first words of the commands that have two.
-const GROUPS: [(&str, &str); 3] = [
+const GROUPS: [(&str, &str); 4] = [
     ("vectors", "Static word vectors, in word2vec's text form or, with the extension .bin, its binary one"),
     ("smt", "Phrase-based translation that is learned from monolingual text alone"),
     ("eval", "Scores a result against gold data, in percent"),
+    ("model", "Gets a model ahead of its use"),
 ];
 
 fn path(id: &'static str) -> Arg {

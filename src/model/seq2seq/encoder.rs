@@ -9,7 +9,9 @@ use crate::device::decoding::Decoding;
 use crate::device::{Batch, Part, Pooling};
 use crate::error::Result;
 use crate::job::Stop;
-use crate::model::encoder::{Compared, Comparison, Network, Output, PairBatch, Readout, Wanted, compare_units};
+use crate::model::encoder::{
+    Compared, Comparison, Network, Output, PairBatch, Purpose, Readout, Wanted, compare_units,
+};
 use crate::model::workspaces::Workspaces;
 
 pub struct StackEncoder<B: Decoding> {
@@ -55,11 +57,11 @@ impl<B: Decoding> Network for StackEncoder<B> {
         self.batch_tokens
     }
 
-    fn is_loaded(&self, _layer: usize) -> bool {
+    fn is_loaded(&self, _layer: usize, _: Purpose) -> bool {
         true
     }
 
-    fn load(&self, _layer: usize) -> Result<()> {
+    fn load(&self, _layer: usize, _: Purpose) -> Result<()> {
         Ok(())
     }
 

@@ -89,20 +89,51 @@ pub fn prompt(
     shape: &Shape,
     tokenizer: &Tokenizer,
     languages: [&str; 2],
+    prefix: Option<&str>,
     start: Option<u32>,
 ) -> Result<(Frame, Vec<u32>)> {
     let (mut frame, end) = (frame(shape, tokenizer, Some(languages[0]), false)?, end_token(tokenizer)?);
     if shape.family == Family::T5 {
-        frame.before =
-            tokenizer.tokenize(&t5_prefix(shape, languages)?, usize::MAX)?.iter().map(|token| token.id).collect();
+        let given = prefix.map(|prefix| prefix.replace("{source}", languages[0]).replace("{target}", languages[1]));
+        frame.before = prefix_tokens(tokenizer, &given.map_or_else(|| t5_prefix(shape, tokenizer, languages), Ok)?)?;
         return Ok((frame, vec![start.unwrap_or(0)]));
+    }
+    if prefix.is_some() {
+        return Err(Error::argument("`prefix` has no effect here: only T5 models read one"));
     }
     let target = language_token(tokenizer, languages[1])?;
     Ok((frame, if is_mbart_25(shape, tokenizer) { vec![target] } else { vec![start.unwrap_or(end), target] }))
 }
 
+/// Unlike a user's text, a prefix may spell a special token.
+fn prefix_tokens(tokenizer: &Tokenizer, prefix: &str) -> Result<Vec<u32>> {
+    let mut ids = Vec::new();
+    for word in prefix.split_whitespace() {
+        if word.starts_with("<2")
+            && word.ends_with('>')
+            && tokenizer.id_of(word).is_none()
+            && has_target_tags(tokenizer)
+        {
+            return Err(Error::argument(format!("the model has no token {word}")));
+        }
+        match tokenizer.added_tokens().find(|(name, _)| name == word) {
+            Some((_, id)) => ids.push(id),
+            None => ids.extend(tokenizer.tokenize(word, usize::MAX)?.iter().map(|token| token.id)),
+        }
+    }
+    Ok(ids)
+}
+
+/// MADLAD has them.
+fn has_target_tags(tokenizer: &Tokenizer) -> bool {
+    tokenizer.id_of("<2en>").is_some()
+}
+
 /// A T5 that lists its directions knows no others. One that lists none gets the usual wording.
-fn t5_prefix(shape: &Shape, languages: [&str; 2]) -> Result<String> {
+fn t5_prefix(shape: &Shape, tokenizer: &Tokenizer, languages: [&str; 2]) -> Result<String> {
+    if shape.prefixes.is_empty() && has_target_tags(tokenizer) {
+        return Err(Error::argument("the model wants a tag for the target language; set `prefix` to <2{target}>"));
+    }
     let fits =
         |listed: &[String; 2]| listed.iter().zip(languages).all(|(listed, asked)| is_same_language(asked, listed));
     match (shape.prefixes.iter().find(|(listed, _)| fits(listed)), languages.map(identify)) {

@@ -10,11 +10,11 @@ use crate::device::cpu::Arithmetic;
 use crate::device::decoding::ChoiceRule;
 use crate::device::{AnyBackend, Batch, Device, DeviceOptions, Needs};
 use crate::error::{Error, Result};
-use crate::job::{Job, Pool, Progress, Stage, Stop};
+use crate::job::{Job, Note, NoteKind, Pool, Progress, Stage, Stop};
 use crate::model::batching::{TokenBudget, chunks};
 use crate::model::config::Config;
 use crate::model::identity::Identity;
-use crate::model::locate::locate;
+use crate::model::locate::Cache;
 use crate::model::tokenizer::{Frame, Tokenizer};
 use crate::model::weights::TensorFile;
 use crate::random::Random;
@@ -61,10 +61,13 @@ pub struct Translation {
 impl Translator {
     /// `name` is a folder, or a name on the Hugging Face hub.
     pub fn open(name: impl AsRef<Path>, options: DeviceOptions, job: &Job) -> Result<Self> {
+        Self::open_with(name.as_ref(), options, &Cache::default(), job)
+    }
+
+    pub fn open_with(name: &Path, options: DeviceOptions, cache: &Cache, job: &Job) -> Result<Self> {
         options.check()?;
-        let folder = locate(name.as_ref(), job)?;
-        let only_encodes =
-            || Error::model("it has no decoder; mBART, NLLB and T5 can translate").at(name.as_ref().display());
+        let folder = cache.locate(name, job)?;
+        let only_encodes = || Error::model("it has no decoder; mBART, NLLB and T5 can translate").at(name.display());
         let shape = Config::read(&folder)?.seq2seq.ok_or_else(only_encodes)?;
         let (generation, file) = (Generation::read(&folder, shape.vocabulary)?, TensorFile::open(&folder)?);
         let needs = Needs { cpu_arithmetic: Arithmetic::F32, footprint: shape.footprint(), runs_in_fp8: false };
@@ -75,7 +78,7 @@ impl Translator {
             })
         };
         job.begin(Stage::Load, 0)?;
-        let tokenizer = || Tokenizer::open(&folder.join("tokenizer.json"), shape.vocabulary, false);
+        let tokenizer = || Tokenizer::open(&folder, shape.vocabulary, false);
         let (device, network, tokenizer) = Device::open_for(options, needs, job, load, tokenizer)?;
         let tokenizer = tokenizer?;
         let (budget, identity) =
@@ -87,10 +90,17 @@ impl Translator {
         &self.device
     }
 
-    /// Fails if the model does not offer it.
-    pub fn direction(&self, languages: [&str; 2]) -> Result<Direction> {
+    /// For a T5 that lists no directions, and is given no prefix.
+    pub fn note_on_assumed_prefix(&self, prefix: Option<&str>) -> Option<Note> {
+        let text = "the model lists no tasks, so it is told \"translate X to Y:\"; `prefix` gives other words";
+        let is_assumed = self.shape.family == Family::T5 && self.shape.prefixes.is_empty() && prefix.is_none();
+        is_assumed.then(|| NoteKind::Warning.note(text))
+    }
+
+    /// Fails if the model does not offer it. `prefix` is what a T5 reads first, in place of what it lists.
+    pub fn direction(&self, languages: [&str; 2], prefix: Option<&str>) -> Result<Direction> {
         let (frame, mut start) =
-            prompt(&self.shape, &self.tokenizer, languages, self.generation.decoder_start_token_id)?;
+            prompt(&self.shape, &self.tokenizer, languages, prefix, self.generation.decoder_start_token_id)?;
         start.extend(self.generation.forced_bos_token_id.filter(|_| self.shape.family == Family::T5));
         match frame.len() < self.shape.positions {
             true => Ok(Direction { frame, start }),

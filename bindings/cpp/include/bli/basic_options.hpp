@@ -28,6 +28,8 @@ enum class Request : bli_request {
   eval_lexicon = BLI_REQUEST_EVAL_LEXICON,
   eval_analogy = BLI_REQUEST_EVAL_ANALOGY,
   eval_bleu = BLI_REQUEST_EVAL_BLEU,
+  model_fetch = BLI_REQUEST_MODEL_FETCH,
+  model_export = BLI_REQUEST_MODEL_EXPORT,
 };
 
 /// A part of the work, and the unit in which its progress is counted. More may be added.
@@ -187,6 +189,14 @@ enum class VectorRetrieval : bli_vector_retrieval {
   nearest = BLI_VECTOR_RETRIEVAL_NEAREST,
 };
 
+/// How token states become a sentence's vector.
+enum class Pooling : bli_pooling {
+  mean = BLI_POOLING_MEAN,
+  cls = BLI_POOLING_CLS,
+  max = BLI_POOLING_MAX,
+  last = BLI_POOLING_LAST,
+};
+
 /// Where and how a model runs. The encoders of mBART and NLLB must be told both languages.
 struct ModelOptions {
   Device device{};
@@ -195,6 +205,9 @@ struct ModelOptions {
   uint32_t threads{};
   std::string source_language{};
   std::string target_language{};
+  std::string cache_dir{};
+  std::string adapter{};
+  Pooling pooling{};
 };
 
 namespace detail {
@@ -209,6 +222,9 @@ inline bli_model_options to_c(const ModelOptions& options) {
   c.threads = options.threads;
   c.source_language = c_label(options.source_language);
   c.target_language = c_label(options.target_language);
+  c.cache_dir = c_label(options.cache_dir);
+  c.adapter = c_label(options.adapter);
+  c.pooling = static_cast<bli_pooling>(options.pooling);
   return c;
 }
 

@@ -116,6 +116,10 @@ struct Options {
   bool all_sure{};
   bool ignore_possible{};
   uint64_t shard{};
+  std::string cache_dir{};
+  std::string adapter{};
+  Pooling pooling{};
+  std::string prefix{};
 };
 
 namespace detail {
@@ -219,6 +223,10 @@ inline bli_options to_c(const Options& options) {
   c.all_sure = options.all_sure;
   c.ignore_possible = options.ignore_possible;
   c.shard = options.shard;
+  c.cache_dir = c_label(options.cache_dir);
+  c.adapter = c_label(options.adapter);
+  c.pooling = static_cast<bli_pooling>(options.pooling);
+  c.prefix = c_label(options.prefix);
   return c;
 }
 

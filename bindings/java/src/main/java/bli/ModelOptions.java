@@ -1,6 +1,7 @@
 // Code generated from src/api by tests/generated. DO NOT EDIT.
 package bli;
 
+import java.nio.file.Path;
 import java.util.TreeMap;
 
 /** Where and how a model runs. The encoders of mBART and NLLB must be told both languages. */
@@ -31,6 +32,18 @@ public final class ModelOptions extends Settings<ModelOptions> {
         FP8,
     }
 
+    /** How token states become a sentence's vector. */
+    public enum Pooling {
+        /** The mean of the last layer. */
+        MEAN,
+        /** The first token's state, which MEXMA wants. */
+        CLS,
+        /** Each dimension's greatest value. */
+        MAX,
+        /** The last token's state. */
+        LAST,
+    }
+
     private ModelOptions(TreeMap<String, Object> values) {
         super(values);
     }
@@ -48,6 +61,21 @@ public final class ModelOptions extends Settings<ModelOptions> {
     /** The target language. */
     public ModelOptions withTargetLanguage(String value) {
         return withLabel("target_language", value);
+    }
+
+    /** The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and nothing else. */
+    public ModelOptions withAdapter(Path value) {
+        return withLabel("adapter", value.toFile().getPath());
+    }
+
+    /** How a sentence's vector is made, for an encoder without modules.json. */
+    public ModelOptions withPooling(ModelOptions.Pooling value) {
+        return with("pooling", value);
+    }
+
+    /** Where models from the hub are kept. Default: the cache that Python's huggingface_hub uses. */
+    public ModelOptions withCacheDir(Path value) {
+        return withLabel("cache_dir", value.toFile().getPath());
     }
 
     /** Where a model or a search runs. */

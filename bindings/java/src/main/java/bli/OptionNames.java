@@ -97,6 +97,10 @@ final class OptionNames {
         {"`all_sure`", "withAllSure()"},
         {"`ignore_possible`", "withIgnorePossible()"},
         {"`shard`", "withShard()"},
+        {"`cache_dir`", "withCacheDir()"},
+        {"`adapter`", "withAdapter()"},
+        {"`pooling`", "withPooling()"},
+        {"`prefix`", "withPrefix()"},
     };
 
     private OptionNames() { }

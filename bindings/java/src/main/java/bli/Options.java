@@ -523,6 +523,14 @@ public final class Options extends Settings<Options> {
         return withLabel("translator_model", value);
     }
 
+    /**
+     * What a T5 model reads before each sentence. {source} and {target} stand for the languages, as in <2{target}>.
+     * Default: what the model lists for the two languages.
+     */
+    public Options withPrefix(String value) {
+        return withLabel("prefix", value);
+    }
+
     /** Save the generated sentence pairs, as two tab-separated columns. */
     public Options withSaveBitext(Path value) {
         return withLabel("save_bitext", value.toFile().getPath());
@@ -629,9 +637,27 @@ public final class Options extends Settings<Options> {
         return withLabel("work_dir", value.toFile().getPath());
     }
 
-    /** The encoder to open: a name on the Hugging Face hub, or a folder. Default: sentence-transformers/LaBSE. */
+    /**
+     * The encoder to open: a name on the Hugging Face hub, perhaps with @REVISION, or a folder. Default:
+     * sentence-transformers/LaBSE.
+     */
     public Options withModel(String value) {
         return withLabel("model", value);
+    }
+
+    /** The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and nothing else. */
+    public Options withAdapter(Path value) {
+        return withLabel("adapter", value.toFile().getPath());
+    }
+
+    /** How a sentence's vector is made, for an encoder without modules.json. */
+    public Options withPooling(ModelOptions.Pooling value) {
+        return with("pooling", value);
+    }
+
+    /** Where models from the hub are kept. Default: the cache that Python's huggingface_hub uses. */
+    public Options withCacheDir(Path value) {
+        return withLabel("cache_dir", value.toFile().getPath());
     }
 
     /** Where a model or a search runs. */

@@ -53,4 +53,8 @@ public enum Request {
     EVAL_ANALOGY,
     /** Corpus BLEU of translations, on the tokens between spaces. Inputs: GOLD FOUND. */
     EVAL_BLEU,
+    /** A model in the cache, with every file checked. The output is the path of its folder. Inputs: [NAME]. */
+    MODEL_FETCH,
+    /** A model as a small folder that needs no network. Inputs: [NAME]. */
+    MODEL_EXPORT,
 }

@@ -45,7 +45,7 @@ public final class Main {
     static String explanation(Exception failure) throws Exception {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof JobException || cause instanceof BliException) {
-                return cause.getMessage();
+                return FlagNames.putIn(cause.getMessage());
             }
         }
         throw failure;

@@ -4,6 +4,7 @@ package bli.spark;
 import bli.FileOptions;
 import bli.ModelOptions;
 import bli.Options;
+import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code bli induce} that the job has. One that is not given is null. */
@@ -95,9 +96,24 @@ abstract class OptionFlags {
     Float linkThreshold;
 
     @Option(names = {"--model"}, paramLabel = "NAME|DIR",
-            description = "The encoder to open: a name on the Hugging Face hub, or a folder. Default: "
-                    + "sentence-transformers/LaBSE.")
+            description = "The encoder to open: a name on the Hugging Face hub, perhaps with @REVISION, or a "
+                    + "folder. Default: sentence-transformers/LaBSE.")
     String model;
+
+    @Option(names = {"--adapter"}, paramLabel = "DIR",
+            description = "The folder of a PEFT LoRA adapter for the encoder. It changes word alignment, and "
+                    + "nothing else.")
+    String adapter;
+
+    @Option(names = {"--pooling"}, paramLabel = "POOLING",
+            description = "How a sentence's vector is made, for an encoder without modules.json. One of mean, cls, "
+                    + "max, last.")
+    ModelOptions.Pooling pooling;
+
+    @Option(names = {"--cache-dir"}, paramLabel = "DIR",
+            description = "Where models from the hub are kept. Default: the cache that Python's huggingface_hub "
+                    + "uses.")
+    String cacheDir;
 
     @Option(names = {"--device"}, paramLabel = "DEVICE",
             description = "Where a model or a search runs. One of auto, cpu, cuda.")
@@ -139,6 +155,9 @@ abstract class OptionFlags {
         ModelOptions options = ModelOptions.DEFAULT;
         options = sourceLanguage == null ? options : options.withSourceLanguage(sourceLanguage);
         options = targetLanguage == null ? options : options.withTargetLanguage(targetLanguage);
+        options = adapter == null ? options : options.withAdapter(Path.of(adapter));
+        options = pooling == null ? options : options.withPooling(pooling);
+        options = cacheDir == null ? options : options.withCacheDir(Path.of(cacheDir));
         options = device == null ? options : options.withDevice(device);
         options = precision == null ? options : options.withPrecision(precision);
         options = threads == null ? options : options.withThreads(threads);

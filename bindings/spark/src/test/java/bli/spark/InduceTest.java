@@ -84,7 +84,7 @@ class InduceTest extends Fixture {
     void mistakesAreRefusedBeforeTheWork() throws Exception {
         assertRefused("exists", () -> Induce.run(SPARK, arguments(GERMAN, folder), notes::add));
         assertRefused("train", () -> induce(GERMAN, "--aligner=mlp"));
-        assertRefused("neighbours", () -> induce(GERMAN, "-k65"));
+        assertRefused("--neighbours is 65", () -> induce(GERMAN, "-k65"));
         assertRefused("no such file", () -> induce(GERMAN, "--seed-lexicon=" + folder.resolve("missing")));
         assertEquals(List.of(), notes);
         assertRefused("only blank lines", () -> induce(file("blank.txt", " \n\n".getBytes(UTF_8))));
