@@ -24,6 +24,7 @@ pub mod search;
 pub mod smt;
 pub mod storage;
 pub mod stored;
+pub mod termbase;
 pub mod text;
 pub mod vectors;
 

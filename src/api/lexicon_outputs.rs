@@ -74,13 +74,17 @@ impl LexiconOutputs {
         self.has(LexiconFormat::is_table)
     }
 
+    /// The number that an entry should have.
+    pub fn examples(&self, call: &Call) -> Result<usize> {
+        if self.is_returned || self.has(LexiconFormat::shows_examples) {
+            return Ok(call.options.examples.unwrap_or(EXAMPLES));
+        }
+        call.refuse_steps(&[Step::Examples], "only JSON Lines, TBX and HTML show examples").map(|()| 0)
+    }
+
     /// Asks for the examples and tables that the outputs show, and for no entries if none does.
     pub fn adjust(&self, call: &Call, options: &mut LexiconOptions) -> Result<()> {
-        if self.is_returned || self.has(LexiconFormat::shows_examples) {
-            options.examples = call.options.examples.unwrap_or(EXAMPLES);
-        } else {
-            call.refuse_steps(&[Step::Examples], "only JSON Lines, TBX and HTML show examples")?;
-        }
+        options.examples = self.examples(call)?;
         if !self.is_returned {
             call.refuse_named(&["keep_tables"], "the output's format decides that")?;
         }
@@ -94,8 +98,11 @@ impl LexiconOutputs {
         Ok(())
     }
 
-    pub fn write(self, call: &Call, files: &Files, induced: Induced) -> Result<()> {
+    pub fn write(self, call: &Call, files: &Files, mut induced: Induced) -> Result<()> {
         call.job.begin(Stage::Write, 0)?;
+        if induced.lexicon.files.is_empty() {
+            induced.lexicon.files = files.input_names();
+        }
         if let Some(file) = self.filter {
             let missing = || Error::input("no words were linked, so no filter was trained");
             let filter = induced.filter.as_ref().ok_or_else(missing);

@@ -4,7 +4,9 @@
 
 pub mod align;
 mod call;
+mod check;
 mod context;
+mod convert;
 mod costs;
 mod early;
 pub mod embed;
@@ -24,10 +26,12 @@ mod request;
 pub mod score;
 mod smt;
 pub mod spec;
+mod terms;
 pub mod translate;
 mod vectors;
 
 pub use call::{Call, Caller, perform};
+pub use check::VIOLATIONS;
 pub use context::{Context, Need};
 pub use files::Output;
 pub use request::Request;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::call::Call;
 use super::files::{Files, Output};
 use super::spec::{MainOutput, Spec};
-use super::{align, embed, eval, induce, lexicon, mine, models, score, smt, translate, vectors};
+use super::{align, check, convert, embed, eval, induce, lexicon, mine, models, score, smt, terms, translate, vectors};
 use crate::choice::choice;
 use crate::error::{Error, Result};
 use crate::induce::Induced;
@@ -55,6 +55,12 @@ choice! {
         ModelFetch = 20,
         /// A model as a small folder that needs no network.
         ModelExport = 21,
+        /// A termbase from memories, bitexts or two monolingual files: best terms first, with their variants.
+        Terms = 22,
+        /// Lexicons and termbases merged, or in another format.
+        Convert = 23,
+        /// The segments whose translation lacks a glossary's term: line, term, translation, source and target.
+        Check = 24,
     }
 }
 
@@ -82,6 +88,9 @@ impl Request {
             Self::EvalBleu => &eval::BLEU,
             Self::ModelFetch => &models::FETCH,
             Self::ModelExport => &models::EXPORT,
+            Self::Terms => &terms::SPEC,
+            Self::Convert => &convert::SPEC,
+            Self::Check => &check::SPEC,
         }
     }
 
@@ -89,7 +98,8 @@ impl Request {
     pub fn run(self, call: &Call, inputs: &[PathBuf], output: &Output) -> Result<Option<Induced>> {
         let spec = self.spec();
         let needed = spec.inputs.iter().filter(|input| !input.is_optional).count();
-        if !(needed..=spec.inputs.len()).contains(&inputs.len()) {
+        let most = if spec.inputs.iter().any(|input| input.is_repeated) { usize::MAX } else { spec.inputs.len() };
+        if !(needed..=most).contains(&inputs.len()) {
             let names = Vec::from_iter(spec.inputs.iter().map(|input| input.name)).join(" and ");
             return Err(Error::argument(format!("{} reads {names}, but has {} inputs", spec.command, inputs.len())));
         }

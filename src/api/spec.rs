@@ -10,11 +10,13 @@ pub struct Input {
     pub name: &'static str,
     pub help: &'static str,
     pub is_optional: bool,
+    /// The last input may be given any number of times.
+    pub is_repeated: bool,
 }
 
 impl Input {
     pub(super) const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, is_optional: false }
+        Self { name, help, is_optional: false, is_repeated: false }
     }
 }
 

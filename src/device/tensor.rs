@@ -45,6 +45,8 @@ pub struct Tensor {
     element: Element,
     scale: f32,
     row_scales: Option<Arc<[f32]>>,
+    /// What rounding took from the first rows.
+    remainder: Option<Arc<Tensor>>,
     update: Option<Arc<LowRank>>,
     pub rows: usize,
     pub columns: usize,
@@ -59,6 +61,7 @@ impl Tensor {
             element,
             scale: 1.0,
             row_scales: None,
+            remainder: None,
             update: None,
             rows,
             columns,
@@ -71,6 +74,7 @@ impl Tensor {
             element: Element::F32,
             scale: 1.0,
             row_scales: None,
+            remainder: None,
             update: None,
             rows: values.len() / columns,
             columns,
@@ -81,8 +85,8 @@ impl Tensor {
         Self { scale: self.scale * factor, ..self }
     }
 
-    pub fn with_row_scales(self, scales: Vec<f32>) -> Self {
-        Self { row_scales: Some(scales.into()), ..self }
+    pub fn with_row_scales(self, scales: Vec<f32>, remainder: Option<Self>) -> Self {
+        Self { row_scales: Some(scales.into()), remainder: remainder.map(Arc::new), ..self }
     }
 
     /// The sum is formed as rows are read.
@@ -105,6 +109,11 @@ impl Tensor {
             Element::I8 => out.iter_mut().zip(bytes).for_each(|(to, &from)| *to = f32::from(from as i8)),
         }
         for (values, row) in out.chunks_mut(self.columns).zip(first..) {
+            if let Some(remainder) = self.remainder.as_ref().filter(|remainder| row < remainder.rows) {
+                let mut fractions = vec![0.0; self.columns];
+                remainder.read_rows(row, &mut fractions);
+                values.iter_mut().zip(fractions).for_each(|(value, fraction)| *value += fraction);
+            }
             if let Some(scales) = &self.row_scales {
                 values.iter_mut().for_each(|value| *value *= scales[row]);
             }

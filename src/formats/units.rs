@@ -80,7 +80,7 @@ impl Picker {
         self.chosen.get_or_init(|| [asked[0].clone().or(named(source)), asked[1].clone().or(named(target))]);
         let originals = [source, target].map(|place| std::mem::take(&mut variants[place]));
         let is_blank = originals.iter().any(Original::is_blank);
-        let pair = SegmentPair::of(id, originals);
+        let pair = SegmentPair { line: Some(line), ..SegmentPair::of(id, originals) };
         let skip = match why_untranslated(pair.texts.each_ref().map(String::as_str)) {
             None => return Ok(Some(pair)),
             Some(Skip::EmptySide) if is_blank => Skip::Untranslated,

@@ -4,11 +4,13 @@ mod aligned;
 mod bitext;
 mod candidates;
 mod corpus_words;
+mod details;
 mod examples;
 mod filter;
 mod index;
 mod inputs;
 mod link_odds;
+mod merge;
 mod pieces;
 mod rank;
 mod retrieval;
@@ -25,7 +27,8 @@ pub use aligned::Aligned;
 pub use bitext::Bitext;
 pub use corpus_words::CorpusWords;
 pub(crate) use corpus_words::{Sample, add_states};
-pub(crate) use examples::{Occurrences, quote_apart};
+pub use details::{Details, Fact, Form, TermKind};
+pub(crate) use examples::{Occurrences, offer as offer_example, quote as quote_examples, quote_apart};
 pub use filter::Filter;
 use foldhash::HashMap;
 pub use index::Index;
@@ -36,6 +39,7 @@ pub use retrieval::Distrust;
 use serde::{Deserialize, Serialize};
 pub use tables::{NULL_WORD, TableRow};
 pub use terms::MOST_WORDS;
+pub(crate) use terms::{Role, roles};
 pub use written::Written;
 
 use crate::error::{Error, Result};
@@ -51,6 +55,9 @@ pub struct Entry {
     pub count: u64,
     pub features: Features,
     pub examples: Vec<Example>,
+    /// Only a termbase has them, and no work folder keeps one.
+    #[serde(skip)]
+    pub details: Option<Box<Details>>,
 }
 
 impl Entry {
@@ -118,12 +125,20 @@ pub struct Lexicon {
     pub mining: Option<MiningScores>,
     /// Why it has only what the links support, though retrieval was tried.
     pub distrust: Option<Distrust>,
+    /// The names of the files that it was made from, without their folders.
+    #[serde(skip)]
+    pub files: Vec<String>,
 }
 
 impl Lexicon {
     /// These entries in this order, with their features and examples. It has no lexical tables.
     pub fn subset(&self, entries: &[usize]) -> Result<Self> {
-        let mut subset = Self { languages: self.languages.clone(), mining: self.mining.clone(), ..Self::default() };
+        let mut subset = Self {
+            languages: self.languages.clone(),
+            mining: self.mining.clone(),
+            files: self.files.clone(),
+            ..Self::default()
+        };
         let mut new_places = HashMap::default();
         for &index in entries {
             let mut entry = self.entry(index)?.clone();

@@ -207,6 +207,6 @@ fn entry(candidate: &Candidate, scoring: &Scoring, ranking: Ranking) -> Entry {
             spelling: Some(spelling),
             inputs: is_default.then(|| scoring.inputs(candidate)),
         },
-        examples: Vec::new(),
+        ..Entry::default()
     }
 }

@@ -11,13 +11,17 @@ use super::config::Config;
 use super::files::every_file;
 use super::modules::Listing;
 use super::profile::Profile;
-use super::weights::{EIGHT_BIT_FILE, TensorFile, WEIGHTS_FILE, scales_of, weight_files};
+use super::weights::{
+    EIGHT_BIT_FILE, REMAINDER_STEP, TensorFile, WEIGHTS_FILE, remainders_of, scales_of, weight_files,
+};
 use crate::device::cpu::Arithmetic;
 use crate::device::{Precision, Tensor};
 use crate::error::{Error, Result};
 use crate::job::{Job, Stage, ranges};
 
 const LARGEST_CODE: f32 = 127.0;
+/// One in so many rows of the word table keeps 16 bits. They are the first, whose words make up most of any text.
+const FINER_WORDS: usize = 7;
 const ROWS_PER_WRITE: usize = 256;
 /// Small tables that every token or head depends on.
 const KEPT_EXACT: [&str; 3] = ["position", "token_type", "relative_attention"];
@@ -26,8 +30,12 @@ enum Content<'a> {
     Stored(&'a [u8]),
     Halves(Tensor),
     Codes(Tensor),
+    Remainders(Tensor),
     Scales(Tensor),
 }
+
+/// A tensor's name, type, shape and values.
+type Planned<'a> = (String, Dtype, Vec<usize>, Content<'a>);
 
 pub struct Export {
     /// What is copied as it is. Like the next, they are relative to the model's folder.
@@ -53,6 +61,11 @@ impl Content<'_> {
                 let scale = scale_of(row);
                 out.extend(row.iter().map(|value| (value / scale).round() as i8 as u8));
             }
+            Self::Remainders(_) => {
+                let scale = scale_of(row);
+                let codes = row.iter().map(|value| value / scale);
+                out.extend(codes.map(|code| ((code - code.round()) / REMAINDER_STEP).round() as i8 as u8));
+            }
         }
     }
 }
@@ -77,7 +90,7 @@ impl Export {
         Ok(Self { small_files, weights_file, precision, weights: TensorFile::open(&folder)? })
     }
 
-    fn tensors(&self) -> Result<Vec<(String, Dtype, Vec<usize>, Content<'_>)>> {
+    fn tensors(&self) -> Result<Vec<Planned<'_>>> {
         let mut tensors = Vec::new();
         for (name, (info, bytes)) in self.weights.contents() {
             let is_rounded = info.shape.len() == 2
@@ -88,6 +101,10 @@ impl Export {
             let (dtype, content) = match self.precision {
                 Precision::Int8 if is_rounded => {
                     tensors.push((scales_of(&name), Dtype::F32, vec![shape[0]], Content::Scales(tensor()?)));
+                    if name.contains("word_embeddings") {
+                        let first_rows = vec![shape[0].div_ceil(FINER_WORDS), shape[1]];
+                        tensors.push((remainders_of(&name), Dtype::I8, first_rows, Content::Remainders(tensor()?)));
+                    }
                     (Dtype::I8, Content::Codes(tensor()?))
                 }
                 Precision::F16 if is_rounded => (Dtype::F16, Content::Halves(tensor()?)),
@@ -116,16 +133,19 @@ impl Export {
         job.begin(Stage::Write, end as u64)?;
         let mut write =
             |bytes: &[u8]| out.write_all(bytes).map_err(&failure).and_then(|()| job.advance(bytes.len() as u64));
-        for (name, _, _, content) in &tensors {
+        for (name, _, shape, content) in &tensors {
             let tensor = match content {
                 Content::Stored(bytes) => {
                     bytes.chunks(1 << 20).try_for_each(&mut write)?;
                     continue;
                 }
-                Content::Halves(tensor) | Content::Codes(tensor) | Content::Scales(tensor) => tensor,
+                Content::Halves(tensor)
+                | Content::Codes(tensor)
+                | Content::Remainders(tensor)
+                | Content::Scales(tensor) => tensor,
             };
             let largest = if self.precision == Precision::F16 { f16::MAX.to_f32() } else { f32::MAX };
-            for rows in ranges(0..tensor.rows, ROWS_PER_WRITE) {
+            for rows in ranges(0..shape[0], ROWS_PER_WRITE) {
                 let (mut values, mut bytes) = (vec![0.0; rows.len() * tensor.columns], Vec::new());
                 tensor.read_rows(rows.start, &mut values);
                 if !values.iter().fold(true, |fits, value| fits & (value.abs() <= largest)) {

@@ -122,6 +122,14 @@ impl Model {
         self.dimension
     }
 
+    /// The id of a word that is one subword. Vocabularies list those roughly from the commonest on.
+    pub(crate) fn id_of_word(&self, word: &str) -> Option<u32> {
+        match self.tokenizer.tokenize(word, 1).ok()?[..] {
+            [only] => Some(only.id),
+            _ => None,
+        }
+    }
+
     /// The length of a token's state.
     pub(crate) fn state_width(&self) -> usize {
         self.config.width

@@ -23,6 +23,13 @@ pub fn scales_of(name: &str) -> String {
     format!("{name}_scale")
 }
 
+/// The tensor that has, for the first rows, what rounding took from each code, in steps of [`REMAINDER_STEP`].
+pub fn remainders_of(name: &str) -> String {
+    format!("{name}_remainder")
+}
+
+pub const REMAINDER_STEP: f32 = 1.0 / 254.0;
+
 /// The names of the files that hold a folder's weights: one, or the shards that an index lists.
 pub fn weight_files(folder: &Path) -> Result<BTreeSet<PathBuf>> {
     #[derive(serde::Deserialize)]
@@ -103,7 +110,7 @@ impl TensorFile {
             Dtype::F32 => Element::F32,
             Dtype::F16 => Element::F16,
             Dtype::BF16 => Element::Bf16,
-            Dtype::I8 if self.has(&scales_of(name)) => Element::I8,
+            Dtype::I8 if self.has(&scales_of(name)) || name.ends_with(&remainders_of("")) => Element::I8,
             other => return Err(failure(format!("has type {other}, which is not supported"))),
         };
         if info.shape != shape {
@@ -112,10 +119,13 @@ impl TensorFile {
         let (rows, columns) = if let [rows, columns] = *shape { (rows, columns) } else { (1, shape[0]) };
         let tensor =
             Tensor::mapped(shard.map.clone(), shard.values_start + info.data_offsets.0, element, rows, columns);
-        Ok(match element {
-            Element::I8 => tensor.with_row_scales(self.tensor(&scales_of(name), &[rows])?.to_vec()),
-            _ => tensor,
-        })
+        if !self.has(&scales_of(name)) {
+            return Ok(tensor);
+        }
+        let first_rows = self.find(&remainders_of(name)).and_then(|(_, info)| info.shape.first());
+        let remainder = first_rows.map(|&rows| self.tensor(&remainders_of(name), &[rows, columns])).transpose()?;
+        let scales = self.tensor(&scales_of(name), &[rows])?.to_vec();
+        Ok(tensor.with_row_scales(scales, remainder.map(|remainder| remainder.scaled(REMAINDER_STEP))))
     }
 
     /// Several layers that read the same input become one.

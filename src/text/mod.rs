@@ -1,6 +1,7 @@
 //! Sentences, words, spans and links.
 
 mod folding;
+pub mod grammar;
 pub mod language;
 pub mod paragraphs;
 mod ragged;

@@ -79,7 +79,7 @@ options! {
     min_count: Option<usize>, Counting, or_zero();
     /// Leave out entries that score below this.
     min_score: Option<f32>, Cut, takes_zero(), shown_as("SCORE"), range(0, 1),
-        default("0.2 for a word's best translation, 0.3 for its others");
+        default("0.2 for a word's best translation, 0.3 for its others; none in a termbase");
     /// The defaults of the other options.
     preset: Option<Preset>, Preset;
     /// The CPU threads of a model that is opened, or of work without one.
@@ -93,7 +93,7 @@ options! {
     /// A filter that was trained earlier, in place of a seed lexicon.
     filter: Option<Arc<Filter>>, Counting;
     /// Add terms of up to this many words on a side.
-    max_words: Option<usize>, Counting, range(1, MOST_WORDS as u64), default("1");
+    max_words: Option<usize>, Counting, range(1, MOST_WORDS as u64), default("1; in a termbase, 4 in the source");
     /// The example sentences to keep for each entry.
     examples: Option<usize>, Examples,
         default("3 for JSON Lines, TBX, HTML and a lexicon that a request on files returns; otherwise none");
@@ -246,4 +246,12 @@ options! {
     pooling: Option<PoolingMode>, Pooling;
     /// What a T5 model reads before each sentence. {source} and {target} stand for the languages, as in <2{target}>.
     prefix: Option<String>, Translation, default("what the model lists for the two languages");
+    /// Leave out the source terms of this lexicon, termbase or list, in any of their forms.
+    exclude: Option<PathBuf>, Terms;
+    /// A list of further function words, of either language. No term starts or ends with one.
+    stop_words: Option<PathBuf>, Terms;
+    /// Two files of text translate each other line by line, and need no mining.
+    line_by_line: bool, Terms;
+    /// The lexicon or termbase whose translations must be used.
+    glossary: Option<PathBuf>, Glossary;
 }

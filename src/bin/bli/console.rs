@@ -116,7 +116,8 @@ impl Console {
         self.clear();
         if !self.quiet && !summary.is_empty() {
             let times = times.iter().map(|(stage, seconds)| format!("{} {seconds:.2}", stage.value().name()));
-            self.say(format_args!("{summary}; {device}; {seconds:.1} s ({})", Vec::from_iter(times).join(", ")));
+            let device = if device.is_empty() { String::new() } else { format!("; {device}") };
+            self.say(format_args!("{summary}{device}; {seconds:.1} s ({})", Vec::from_iter(times).join(", ")));
         }
     }
 }

@@ -44,9 +44,9 @@ fn command() -> Command {
         .max_term_width(110)
 }
 
-fn run(matches: &ArgMatches, console: &Console) -> bli::Result<()> {
+fn run(matches: &ArgMatches, console: &Console) -> bli::Result<ExitCode> {
     if let Some((request, matches)) = requests::chosen(matches) {
-        return requests::run(request, matches, console);
+        return requests::run(request, matches, console).map(|has_faults| ExitCode::from(u8::from(has_faults)));
     }
     match Tool::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
         Tool::FastAlign(args) => args.run(console),
@@ -55,6 +55,7 @@ fn run(matches: &ArgMatches, console: &Console) -> bli::Result<()> {
         Tool::Completions(args) => args.run(command()),
         Tool::ManPages(args) => args.run(command()),
     }
+    .map(|()| ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
@@ -67,7 +68,7 @@ fn main() -> ExitCode {
             console.say(&error);
             ExitCode::from(if error.kind() == ErrorKind::Argument { 2 } else { 1 })
         }
-        _ => ExitCode::SUCCESS,
+        outcome => outcome.unwrap_or(ExitCode::SUCCESS),
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bli::Result;
 use bli::api::options::Value;
 use bli::api::spec::MainOutput;
-use bli::api::{Caller, Output, Request, perform};
+use bli::api::{Caller, Output, Request, VIOLATIONS, perform};
 use bli::choice::Choice;
 use bli::formats::apart::check_apart;
 use bli::job::Report;
@@ -30,7 +30,12 @@ fn path(id: &'static str) -> Arg {
 
 fn subcommand(request: Request, name: &'static str) -> Command {
     let spec = request.spec();
-    let inputs = spec.inputs.iter().map(|input| path(input.name).help(input.help).required(!input.is_optional));
+    let inputs = spec.inputs.iter().map(|input| {
+        path(input.name)
+            .help(input.help)
+            .required(!input.is_optional)
+            .num_args(1..=if input.is_repeated { usize::MAX } else { 1 })
+    });
     let output = path("output").short('o').long("output");
     let output = match spec.output {
         MainOutput::None => None,
@@ -87,10 +92,13 @@ fn as_json(report: &Report, request: Request) -> serde_json::Value {
     })
 }
 
-pub fn run(request: Request, matches: &ArgMatches, console: &Console) -> Result<()> {
+/// Returns whether a check has found faults.
+pub fn run(request: Request, matches: &ArgMatches, console: &Console) -> Result<bool> {
     let given = |id: &str| matches.try_get_one::<PathBuf>(id).ok().flatten().cloned();
     let options = flags::read(request.spec(), matches)?;
-    let inputs = Vec::from_iter(request.spec().inputs.iter().filter_map(|input| given(input.name)));
+    let inputs = Vec::from_iter(
+        request.spec().inputs.iter().filter_map(|input| matches.get_many::<PathBuf>(input.name)).flatten().cloned(),
+    );
     let output = given("output").map_or(Output::Unnamed, Output::Path);
     if output != Output::Unnamed || options.given().any(|(option, _)| option.is_output) {
         output::clean_up_when_interrupted();
@@ -108,5 +116,6 @@ pub fn run(request: Request, matches: &ArgMatches, console: &Console) -> Result<
         perform(Caller::Command(&stream), &options, None, console.job(), |call| request.run(call, &inputs, &output));
     outcome?;
     console.summarise(&report);
-    summary_file.map_or(Ok(()), |file| file.finish_with(|out| writeln!(out, "{:#}", as_json(&report, request))))
+    summary_file.map_or(Ok(()), |file| file.finish_with(|out| writeln!(out, "{:#}", as_json(&report, request))))?;
+    Ok(report.counts.iter().any(|&(name, count)| name == VIOLATIONS && count > 0.0))
 }

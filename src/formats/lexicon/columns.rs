@@ -2,18 +2,43 @@
 
 use std::io::{self, Write};
 
+use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::formats::lines::as_column;
 use crate::formats::sheet::{self, Row, Sheet, as_cell, number};
 use crate::formats::source::Text;
-use crate::lexicon::{Entry, Lexicon};
+use crate::lexicon::{Details, Entry, Form, Lexicon, TermKind};
 use crate::text::lower_case_in;
 
-pub fn write_tsv(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
-    for Entry { source, target, score, count, .. } in entries {
-        writeln!(out, "{}\t{}\t{score:.4}\t{count}", as_column(source), as_column(target))?;
+/// Whether any entry has more to say than four columns hold.
+fn is_termbase(entries: &[Entry]) -> bool {
+    let mut details = entries.iter().filter_map(|entry| entry.details.as_deref());
+    details.any(|details| {
+        details.concept.is_empty() && details.facts.is_empty()
+            || details.kind != TermKind::Term
+            || details.lists().iter().any(|list| !list.is_empty())
+    })
+}
+
+/// A termbase has the three lists and the kind after the count.
+fn cells(entry: &Entry, is_termbase: bool, protect: fn(&str) -> std::borrow::Cow<str>) -> Vec<String> {
+    let mut cells = vec![
+        protect(&entry.source).into(),
+        protect(&entry.target).into(),
+        format!("{:.4}", entry.score),
+        entry.count.to_string(),
+    ];
+    if is_termbase {
+        let details = entry.details.clone().unwrap_or_default();
+        cells.extend(details.lists().map(|forms| protect(&Form::list(forms)).into()));
+        cells.push(details.kind.value().name());
     }
-    Ok(())
+    cells
+}
+
+pub fn write_tsv(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
+    let is_termbase = is_termbase(entries);
+    entries.iter().try_for_each(|entry| writeln!(out, "{}", cells(entry, is_termbase, as_column).join("\t")))
 }
 
 pub fn write_muse(out: &mut impl Write, entries: &[Entry], languages: &[Option<String>; 2]) -> io::Result<()> {
@@ -24,10 +49,10 @@ pub fn write_muse(out: &mut impl Write, entries: &[Entry], languages: &[Option<S
 }
 
 pub fn write_csv(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
-    let mut writer = sheet::writer(out, &["source", "target", "score", "count"])?;
-    for Entry { source, target, score, count, .. } in entries {
-        writer.write_record([&*as_cell(source), &as_cell(target), &format!("{score:.4}"), &count.to_string()])?;
-    }
+    let is_termbase = is_termbase(entries);
+    let header = [&["source", "target", "score", "count"][..], &Details::LISTS, &["kind"]].concat();
+    let mut writer = sheet::writer(out, if is_termbase { &header } else { &header[..4] })?;
+    entries.iter().try_for_each(|entry| writer.write_record(cells(entry, is_termbase, as_cell)))?;
     writer.flush()
 }
 
@@ -68,6 +93,14 @@ pub fn read(text: Text) -> Result<Lexicon> {
     Ok(lexicon)
 }
 
+fn details_after(row: &Row, count: usize) -> Option<Details> {
+    let mut details = Details { kind: TermKind::named(row.cell(count + 4))?, ..Details::default() };
+    for (list, column) in details.lists_mut().into_iter().zip(count + 1..) {
+        *list = Form::parse_list(row.cell(column)).unwrap_or_default();
+    }
+    Some(details)
+}
+
 fn entry(row: &Row, words: [usize; 2], figures: [Option<usize>; 2], separator: Option<u8>) -> Result<Entry> {
     let [source, target] = spaced_words(row, separator).unwrap_or(words.map(|column| row.cell(column)));
     if source.is_empty() || target.is_empty() {
@@ -82,7 +115,8 @@ fn entry(row: &Row, words: [usize; 2], figures: [Option<usize>; 2], separator: O
     if separator.is_none() && row.cells[2..].iter().any(|cell| number(cell).is_none()) {
         return Err(Error::input("more than two words; put a tab between source and target"));
     }
+    let details = figures[1].and_then(|count| details_after(row, count)).map(Box::new);
     let [score, count] = figures.map(|column| number(row.cell(column?)));
     let (score, count) = (score.unwrap_or(1.0) as f32, count.unwrap_or(0.0) as u64);
-    Ok(Entry { source: source.into(), target: target.into(), score, count, ..Entry::default() })
+    Ok(Entry { source: source.into(), target: target.into(), score, count, details, ..Entry::default() })
 }

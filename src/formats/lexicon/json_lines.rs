@@ -93,12 +93,15 @@ pub fn write(out: &mut impl Write, lexicon: &Lexicon, languages: &[Option<String
                 line[key] = json!(language);
             }
         }
+        if let Some(details) = &entry.details {
+            line["term"] = json!(details);
+        }
         writeln!(out, "{line}")?;
     }
     Ok(())
 }
 
-/// Another tool's lines may have anything under the last four keys.
+/// Another tool's lines may have anything under the last five keys.
 #[derive(Deserialize)]
 struct Listed {
     source: String,
@@ -114,6 +117,8 @@ struct Listed {
     source_language: Value,
     #[serde(default)]
     target_language: Value,
+    #[serde(default)]
+    term: Value,
 }
 
 pub fn read(text: Text) -> Result<Lexicon> {
@@ -124,14 +129,23 @@ pub fn read(text: Text) -> Result<Lexicon> {
     };
     let mut lexicon = Lexicon::default();
     for listed in Lines::of(text, None).parse(parse).filter_map(Result::transpose) {
-        let Listed { source, target, score, count, features, examples, source_language, target_language } = listed?;
+        let Listed { source, target, score, count, features, examples, source_language, target_language, term } =
+            listed?;
         if lexicon.entries.is_empty() {
             lexicon.languages = [source_language, target_language].map(|tag| tag.as_str().map(String::from));
         }
         let features = serde_json::from_value::<ListedFeatures>(features).unwrap_or_default().into_features();
         let examples = serde_json::from_value::<Vec<ListedExample>>(examples).unwrap_or_default();
         let examples = examples.into_iter().filter_map(|example| example.add_to(&mut lexicon)).collect();
-        lexicon.entries.push(Entry { source, target, score: score.unwrap_or(1.0), count, features, examples });
+        lexicon.entries.push(Entry {
+            source,
+            target,
+            score: score.unwrap_or(1.0),
+            count,
+            features,
+            examples,
+            details: serde_json::from_value(term).ok(),
+        });
     }
     Ok(lexicon)
 }

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::known::{Known, check_output_name};
+use super::lines::Lines;
 use super::source::{SAMPLE_BYTES, TextFile, extension};
 use crate::choice::choice;
 use crate::error::{Error, Result};
@@ -108,6 +109,8 @@ pub fn read(file: &TextFile) -> Result<Lexicon> {
         (_, LexiconFormat::MarianReverse) => lexical_table::read(text, 1),
         _ => columns::read(text),
     }?;
+    // Languages that fit neither way round are the user's correction of the file's.
+    let _ = lexicon.turn_to(&file.reading.languages);
     for (own, asked) in lexicon.languages.iter_mut().zip(&file.reading.languages) {
         *own = asked.clone().or(own.take());
     }
@@ -118,4 +121,17 @@ pub fn read(file: &TextFile) -> Result<Lexicon> {
 pub fn read_entries(file: &TextFile) -> Result<Lexicon> {
     let lexicon = read(file)?;
     if lexicon.entries.is_empty() { Err(Error::input("no entries").at(file.name())) } else { Ok(lexicon) }
+}
+
+/// The terms of a file that has one on each line. `None` if it is a lexicon.
+pub fn read_list(file: &TextFile) -> Result<Option<Vec<String>>> {
+    let (mut text, extension) = (file.uncounted().open()?, file.extension());
+    let start = text.peek_bytes(SAMPLE_BYTES)?;
+    let separators: &[u8] = if extension == "csv" { b"\t,;" } else { b"\t" };
+    let has_columns =
+        start.iter().any(|byte| separators.contains(byte)) || LexiconFormat::of(&extension) == LexiconFormat::Muse;
+    if has_columns || Known::of(&extension, start).is_some() {
+        return Ok(None);
+    }
+    Lines::of(text, None).map(|line| Ok(line?.trim().trim_matches('"').into())).collect::<Result<_>>().map(Some)
 }

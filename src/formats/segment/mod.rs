@@ -23,6 +23,8 @@ pub type SegmentPairs = Box<dyn Iterator<Item = Result<SegmentPair>>>;
 pub struct SegmentPair {
     /// Empty where the file has none.
     pub id: String,
+    /// Where a memory or catalogue has it. `None` for a line or row, which is known by its number.
+    pub line: Option<usize>,
     /// What models read.
     pub texts: [String; 2],
     pub placeholders: [Vec<Placeholder>; 2],
@@ -37,7 +39,13 @@ impl SegmentPair {
 
     pub(super) fn of(id: String, originals: [Original; 2]) -> Self {
         let [(source, in_source), (target, in_target)] = view::of_pair(&originals);
-        Self { id, texts: [source, target], placeholders: [in_source, in_target], originals: Some(originals) }
+        Self {
+            id,
+            line: None,
+            texts: [source, target],
+            placeholders: [in_source, in_target],
+            originals: Some(originals),
+        }
     }
 
     pub fn into_sentences(self, words: &Words) -> Pair<'static> {

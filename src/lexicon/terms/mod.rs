@@ -13,7 +13,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 use frequencies::Frequencies;
 use rayon::prelude::*;
-use roles::{Role, roles};
+pub(crate) use roles::{Role, roles};
 use spans::SpanFinder;
 
 use super::{Aligned, Entry, Features, examples};
@@ -139,6 +139,7 @@ impl<'a> Finder<'a> {
                 count,
                 features: Features { frequencies, one_to_one: count, together: count, ..Features::default() },
                 examples: shown,
+                details: None,
             }
         })
     }

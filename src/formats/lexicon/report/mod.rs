@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::formats::known::Known;
 use crate::formats::source::Text;
-use crate::lexicon::{Entry, Example, Lexicon, MiningScores, Quoted};
+use crate::formats::xml::language_tags;
+use crate::lexicon::{Details, Entry, Example, Lexicon, MiningScores, Quoted};
 use crate::text::Span;
 
 /// What the page has before its data.
@@ -32,17 +33,28 @@ pub fn write(out: &mut impl Write, lexicon: &Lexicon, languages: &[Option<String
             entry.target,
             rounded(entry.score),
             entry.count,
-            Vec::from_iter(entry.examples.iter().map(example))
+            Vec::from_iter(entry.examples.iter().map(example)),
+            entry.details
         ])
     };
-    let page = include_str!("page.html")
-        .replace("{{STYLE}}", include_str!("page.css"))
-        .replace("{{SCRIPT}}", include_str!("page.js"));
+    let page = include_str!("page.html").replace("{{STYLE}}", include_str!("page.css")).replace(
+        "{{SCRIPT}}",
+        concat!(
+            include_str!("entries.js"),
+            include_str!("decisions.js"),
+            include_str!("exports.js"),
+            include_str!("histogram.js"),
+            include_str!("rows.js"),
+            include_str!("page.js")
+        ),
+    );
     let (head, tail) = page.split_once("{{DATA}}").expect("the page has a place for its data");
     write!(
         out,
-        r#"{head}{{"languages":{},"mining":{},"entries":"#,
+        r#"{head}{{"languages":{},"tags":{},"files":{},"mining":{},"entries":"#,
         inert(json!(languages)),
+        inert(json!(language_tags(languages))),
+        inert(json!(lexicon.files)),
         inert(json!(lexicon.mining))
     )?;
     write_list(out, lexicon.entries.iter().map(entry))?;
@@ -68,12 +80,15 @@ fn write_list(out: &mut impl Write, items: impl Iterator<Item = Value>) -> io::R
     write!(out, "]")
 }
 
-/// A source, a target, a score, a count, and for each example its pair and the ends of its two spans.
-type ListedEntry = (String, String, f32, u64, Vec<[usize; 5]>);
+/// A source, a target, a score, a count, for each example its pair and the ends of its two spans, and any details.
+#[derive(Deserialize)]
+struct ListedEntry(String, String, f32, u64, Vec<[usize; 5]>, #[serde(default)] Option<Box<Details>>);
 
 #[derive(Deserialize)]
 struct Data {
     languages: [Option<String>; 2],
+    #[serde(default)]
+    files: Vec<String>,
     mining: Option<MiningScores>,
     entries: Vec<ListedEntry>,
     /// Two texts, and perhaps their ids.
@@ -102,7 +117,7 @@ pub fn read(mut text: Text) -> Result<Lexicon> {
     let name = text.file.name();
     let start = memchr::memmem::find(&page, DATA_START).ok_or_else(|| Known::Html.refusal("a lexicon").at(&name))?;
     let data = Data::deserialize(&mut serde_json::Deserializer::from_slice(&page[start + DATA_START.len()..]));
-    let Data { languages, mining, entries, pairs } =
+    let Data { languages, files, mining, entries, pairs } =
         data.map_err(|cause| Error::input(format!("the report is damaged: {cause}")).at(&name))?;
     let quoted = |cells: Vec<String>| {
         let mut cells = cells.into_iter();
@@ -116,14 +131,15 @@ pub fn read(mut text: Text) -> Result<Lexicon> {
         let spans = [Span::new(offset(0), offset(1)), Span::new(offset(2), offset(3))];
         Some(Example { pair, spans }).filter(|example| example.fits(quoted))
     };
-    let entry = |(source, target, score, count, examples): ListedEntry| {
+    let entry = |ListedEntry(source, target, score, count, examples, details)| {
         let examples = examples.into_iter().filter_map(example).collect();
-        Entry { source, target, score, count, examples, ..Entry::default() }
+        Entry { source, target, score, count, examples, details, ..Entry::default() }
     };
     Ok(Lexicon {
         entries: entries.into_iter().map(entry).collect(),
         sentences,
         languages,
+        files,
         mining,
         ..Lexicon::default()
     })
