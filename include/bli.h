@@ -113,6 +113,11 @@ typedef struct bli_part bli_part;
 typedef struct bli_report bli_report;
 
 /**
+ * Translations with their sources' tags.
+ */
+typedef struct bli_tagged bli_tagged;
+
+/**
  * Sentences in one language, or sentence pairs.
  */
 typedef struct bli_text bli_text;
@@ -789,8 +794,9 @@ bli_status bli_alignments_similarities(const struct bli_alignments *alignments,
  * projected span at the same index.
  *
  * No span is lost: one without aligned words becomes an empty span near where it belongs, and an empty span stays empty.
- * Projected spans start and end on word boundaries. Those that were nested or disjoint stay so, and no two cross. Those
- * of a pair that is not done are all zero.
+ * A span whose text stands in the target goes there. One may end inside a word, such as a compound; where the alignment
+ * was made with a work folder, compounds stay whole. Spans that were nested or disjoint stay so, and no two cross. Those
+ * of a pair that is not done are all zero. bli_model_project does all this for text with tags.
  */
 bli_status bli_alignments_project(const struct bli_alignments *alignments,
                                   const struct bli_span *spans,
@@ -800,6 +806,36 @@ bli_status bli_alignments_project(const struct bli_alignments *alignments,
                                   struct bli_error **error);
 
 void bli_alignments_free(struct bli_alignments *alignments);
+
+/**
+ * Puts the inline tags of each HTML, XML or XLIFF source segment into its plain translation. A result has every tag once,
+ * nested as in the source. Its text is the translation's, with any bare & or < written as an entity. The result of a pair
+ * that is not done is empty.
+ */
+bli_status bli_model_project(const struct bli_model *model,
+                             const char *source_utf8,
+                             const size_t *source_offsets,
+                             const char *target_utf8,
+                             const size_t *target_offsets,
+                             size_t count,
+                             const struct bli_options *options,
+                             const struct bli_call_options *call,
+                             struct bli_tagged **out,
+                             bli_item_status *statuses,
+                             struct bli_error **error);
+
+/**
+ * Gives the results as a batch of text, and a batch of lists with a confidence from 0 to 1 for each element and lone code
+ * of the source, in the order of their first tags.
+ */
+bli_status bli_tagged_get(const struct bli_tagged *tagged,
+                          size_t *count,
+                          const char **utf8,
+                          const size_t **offsets,
+                          const float **confidences,
+                          const size_t **confidence_offsets);
+
+void bli_tagged_free(struct bli_tagged *tagged);
 
 /**
  * Mines two corpora for the sentences that translate each other. Blank sentences are skipped, as are those that occur in
@@ -1170,6 +1206,23 @@ void bli_line_reader_free(struct bli_line_reader *reader);
 #define BLI_REQUEST_MODEL_FETCH 20
 /** A model as a small folder that needs no network. Inputs: [NAME]. */
 #define BLI_REQUEST_MODEL_EXPORT 21
+/**
+ * A termbase from memories, bitexts or two monolingual files: best terms first, with their variants. Inputs: BITEXT.
+ */
+#define BLI_REQUEST_TERMS 22
+/** Lexicons and termbases merged, or in another format. Inputs: LEXICON. */
+#define BLI_REQUEST_CONVERT 23
+/**
+ * The segments whose translation lacks a glossary's term: line, term, translation, source and target. Inputs: BITEXT
+ * [TARGET].
+ */
+#define BLI_REQUEST_CHECK 24
+/** The sentence pairs of a document and its translation, in order: score, source and target. Inputs: SOURCE TARGET. */
+#define BLI_REQUEST_ALIGN_SENTENCES 25
+/** The good pairs of a corpus or memory, unchanged and in order. Inputs: BITEXT [TARGET]. */
+#define BLI_REQUEST_FILTER 26
+/** From a tagged source and a plain target, the target with the source's tags, a line each. Inputs: BITEXT [TARGET]. */
+#define BLI_REQUEST_PROJECT 27
 
 /** bli_stage: A part of the work, and the unit in which its progress is counted. More may be added. */
 
@@ -1470,7 +1523,7 @@ struct bli_options {
   uint32_t has_min_score;
   /**
    * Leave out entries that score below this. From 0 to 1. Default: 0.2 for a word's best translation, 0.3 for its
-   * others.
+   * others; none in a termbase.
    */
   float min_score;
   /** The defaults of the other options. */
@@ -1485,7 +1538,7 @@ struct bli_options {
   const struct bli_lexicon *seed_lexicon;
   /** A filter that was trained earlier, in place of a seed lexicon. */
   const struct bli_filter *filter;
-  /** Add terms of up to this many words on a side. From 1 to 8. Default: 1. */
+  /** Add terms of up to this many words on a side. From 1 to 8. Default: 1; in a termbase, 4 in the source. */
   uint32_t max_words;
   /**
    * The example sentences to keep for each entry. Default: 3 for JSON Lines, TBX, HTML and a lexicon that a request on
@@ -1577,7 +1630,7 @@ struct bli_options {
   const char *source_output;
   /** The same for the target side. */
   const char *target_output;
-  /** Append the two one-based line numbers to each mined pair. */
+  /** Append the two one-based line numbers to each pair. Those of a group of sentences are joined by commas. */
   uint32_t line_numbers;
   /** Append the two ids, where the files have an id and a tab before each sentence, as BUCC's do. */
   uint32_t ids;
@@ -1663,6 +1716,24 @@ struct bli_options {
    * Default: what the model lists for the two languages.
    */
   const char *prefix;
+  /** Leave out the source terms of this lexicon, termbase or list, in any of their forms. */
+  const char *exclude;
+  /** A list of further function words, of either language. No term starts or ends with one. */
+  const char *stop_words;
+  /** Two files of text translate each other line by line, and need no mining. */
+  uint32_t line_by_line;
+  uint32_t reserved_106;
+  /** The lexicon or termbase whose translations must be used. */
+  const char *glossary;
+  /** Take each line of the documents as a sentence. */
+  uint32_t presplit;
+  /** Nonzero to use `strictness`. */
+  uint32_t has_strictness;
+  /** How readily a pair is rejected. From 0 to 1. Default: 0.5. */
+  float strictness;
+  uint32_t reserved_111;
+  /** Write what is left out to this file: line, reason, source and target. */
+  const char *rejected;
 };
 
 /**

@@ -6,8 +6,10 @@
 pub mod align;
 pub mod api;
 pub mod choice;
+pub mod cleaning;
 pub mod counts;
 pub mod device;
+pub mod documents;
 pub mod error;
 pub mod eval;
 pub mod ffi;

@@ -72,6 +72,25 @@ const (
 
 	// A model as a small folder that needs no network. Inputs: [NAME].
 	RequestModelExport Request = C.BLI_REQUEST_MODEL_EXPORT
+
+	// A termbase from memories, bitexts or two monolingual files: best terms first, with their variants. Inputs: BITEXT.
+	RequestTerms Request = C.BLI_REQUEST_TERMS
+
+	// Lexicons and termbases merged, or in another format. Inputs: LEXICON.
+	RequestConvert Request = C.BLI_REQUEST_CONVERT
+
+	// The segments whose translation lacks a glossary's term: line, term, translation, source and target. Inputs: BITEXT
+	// [TARGET].
+	RequestCheck Request = C.BLI_REQUEST_CHECK
+
+	// The sentence pairs of a document and its translation, in order: score, source and target. Inputs: SOURCE TARGET.
+	RequestAlignSentences Request = C.BLI_REQUEST_ALIGN_SENTENCES
+
+	// The good pairs of a corpus or memory, unchanged and in order. Inputs: BITEXT [TARGET].
+	RequestFilter Request = C.BLI_REQUEST_FILTER
+
+	// From a tagged source and a plain target, the target with the source's tags, a line each. Inputs: BITEXT [TARGET].
+	RequestProject Request = C.BLI_REQUEST_PROJECT
 )
 
 // Stage: A part of the work, and the unit in which its progress is counted. More may be added.

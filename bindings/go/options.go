@@ -21,6 +21,12 @@ type Options struct {
 	// TargetLanguage is given.
 	Side Side
 
+	// Take each line of the documents as a sentence.
+	Presplit bool
+
+	// How readily a pair is rejected. From 0 to 1. Default: 0.5.
+	Strictness *float32
+
 	// The format of the lexicon. Default: by the output's extension, or else tsv.
 	LexiconFormat LexiconFormat
 
@@ -36,11 +42,14 @@ type Options struct {
 	// The same for the target side.
 	TargetOutput string
 
-	// Append the two one-based line numbers to each mined pair.
+	// Append the two one-based line numbers to each pair. Those of a group of sentences are joined by commas.
 	LineNumbers bool
 
 	// Append the two ids, where the files have an id and a tab before each sentence, as BUCC's do.
 	IDs bool
+
+	// Write what is left out to this file: line, reason, source and target.
+	Rejected string
 
 	// Write each link as i-j-score.
 	LinkScores bool
@@ -101,7 +110,7 @@ type Options struct {
 	Top uint32
 
 	// Leave out entries that score below this. From 0 to 1. Default: 0.2 for a word's best translation, 0.3 for its
-	// others.
+	// others; none in a termbase.
 	MinScore *float32
 
 	// Leave out entries with fewer links. 1 keeps only words that were linked in sentence pairs.
@@ -110,7 +119,7 @@ type Options struct {
 	// A filter that was trained earlier, in place of a seed lexicon.
 	Filter *Filter
 
-	// Add terms of up to this many words on a side. From 1 to 8. Default: 1.
+	// Add terms of up to this many words on a side. From 1 to 8. Default: 1; in a termbase, 4 in the source.
 	MaxWords uint32
 
 	// Save the filter that is trained on a seed lexicon.
@@ -118,6 +127,18 @@ type Options struct {
 
 	// Use a saved filter in place of a seed lexicon.
 	LoadFilter string
+
+	// Leave out the source terms of this lexicon, termbase or list, in any of their forms.
+	Exclude string
+
+	// A list of further function words, of either language. No term starts or ends with one.
+	StopWords string
+
+	// Two files of text translate each other line by line, and need no mining.
+	LineByLine bool
+
+	// The lexicon or termbase whose translations must be used.
+	Glossary string
 
 	// Use only so many of each language's commonest words, in word retrieval or from files of word vectors. Default:
 	// 100000 in retrieval; all in a file.
@@ -320,6 +341,12 @@ func (o *Options) apply(c *call) {
 	to.preset = C.bli_preset(o.Preset)
 	to.random_seed = C.uint64_t(o.RandomSeed)
 	to.side = C.bli_side(o.Side)
+	if o.Presplit {
+		to.presplit = 1
+	}
+	if o.Strictness != nil {
+		to.has_strictness, to.strictness = 1, C.float(*o.Strictness)
+	}
 	to.lexicon_format = C.bli_lexicon_format(o.LexiconFormat)
 	to.report_page = c.label(o.ReportPage)
 	to.pair_format = C.bli_pair_format(o.PairFormat)
@@ -331,6 +358,7 @@ func (o *Options) apply(c *call) {
 	if o.IDs {
 		to.ids = 1
 	}
+	to.rejected = c.label(o.Rejected)
 	if o.LinkScores {
 		to.link_scores = 1
 	}
@@ -378,6 +406,12 @@ func (o *Options) apply(c *call) {
 	to.max_words = C.uint32_t(o.MaxWords)
 	to.save_filter = c.label(o.SaveFilter)
 	to.load_filter = c.label(o.LoadFilter)
+	to.exclude = c.label(o.Exclude)
+	to.stop_words = c.label(o.StopWords)
+	if o.LineByLine {
+		to.line_by_line = 1
+	}
+	to.glossary = c.label(o.Glossary)
 	to.max_vocabulary = C.uint64_t(o.MaxVocabulary)
 	if o.SeedLexicon != nil {
 		to.seed_lexicon = borrow(c, o.SeedLexicon.handle)
@@ -650,4 +684,11 @@ var optionNames = []string{
 	"`adapter`", "Adapter",
 	"`pooling`", "Pooling",
 	"`prefix`", "Prefix",
+	"`exclude`", "Exclude",
+	"`stop_words`", "StopWords",
+	"`line_by_line`", "LineByLine",
+	"`glossary`", "Glossary",
+	"`presplit`", "Presplit",
+	"`strictness`", "Strictness",
+	"`rejected`", "Rejected",
 }

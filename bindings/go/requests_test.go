@@ -56,3 +56,8 @@ func ExampleLexicon_Examples() {
 	// first: "house" in "😀 Größe house!"
 	// 1 1 {de en}
 }
+
+func TestTagsAreCarriedOver(t *testing.T) {
+	tagged := must(open(t).ProjectTags(ctx, []string{"x <b>H2O</b> y"}, []string{"a & H2O z"}, nil))
+	equal(t, tagged, []bli.Tagged{{Text: "a &amp; <b>H2O</b> z", Confidences: []float32{1}}})
+}

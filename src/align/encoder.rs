@@ -3,7 +3,7 @@
 use super::attach::{WEAKEST_ATTACHMENT, sure_and_attached};
 use super::matching::best_matching;
 use super::units::Units;
-use super::{AlignOptions, Alignment, Level, Method};
+use super::{AlignOptions, Alignment, Level, Method, PieceLink};
 use crate::device::cpu::Grid;
 use crate::device::{LinkRule, PairRows};
 use crate::error::{Error, Result};
@@ -31,6 +31,7 @@ pub struct EncoderAligner<'m> {
     distortion: f32,
     threshold: f32,
     keep_similarities: bool,
+    pub keep_pieces: bool,
 }
 
 impl<'m> EncoderAligner<'m> {
@@ -54,7 +55,7 @@ impl<'m> EncoderAligner<'m> {
         };
         let cosine = !matches!(method, Method::Softmax | Method::Mlp);
         let comparison = Comparison { layers, cosine, rule, keep_matrix: rule.is_none() || keep_similarities };
-        Ok(Self { model, comparison, level, method, distortion, threshold, keep_similarities })
+        Ok(Self { model, comparison, level, method, distortion, threshold, keep_similarities, keep_pieces: false })
     }
 
     /// Encodes and compares each pair, calls `finish` on a worker thread, and hands its result to `consume` in order.
@@ -161,11 +162,16 @@ impl<'m> EncoderAligner<'m> {
             links =
                 best_matching(&Grid { values: matrix, columns: sides[1].owners.len() }.shifted(self.distortion), stop)?;
         }
+        let piece = |link: &Link| PieceLink {
+            spans: [0, 1].map(|side| sides[side].span_of(link.end(side))),
+            score: link.score,
+        };
+        let pieces = links.iter().filter(|_| self.keep_pieces).map(piece).collect();
         let links = word_links(links, &sides, matches!(self.method, Method::Context | Method::Softmax));
         let words = sides.map(|side| side.words);
         let links =
             if self.method == Method::Context { sure_and_attached(links, self.threshold, pair, &words) } else { links };
-        Ok(Alignment { words, links, similarities })
+        Ok(Alignment { words, links, similarities, pieces })
     }
 }
 

@@ -18,6 +18,8 @@ use fast_align::FastAlign;
 pub use fast_align::{Symmetrization, symmetrize};
 use learned::LearnedAligner;
 pub use options::{AlignOptions, Level, Method};
+pub use project::Projected;
+pub(crate) use project::parents;
 pub(crate) use whole_words::{MOST_PIECES, join_whole_words};
 
 use crate::counts::TRAINING;
@@ -39,6 +41,16 @@ pub struct Alignment {
     /// If asked for: the cosine of each source word with each target word, row-major. It is the greatest among their
     /// subwords, and zero for a word without any.
     pub similarities: Vec<f32>,
+    /// If asked for: the links between subwords. No work folder keeps them.
+    #[serde(skip)]
+    pub pieces: Vec<PieceLink>,
+}
+
+/// A link between bytes of the source and of the target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PieceLink {
+    pub spans: [Span; 2],
+    pub score: f32,
 }
 
 /// What the methods that learn from a corpus have learned. With it, a pair's links depend on that pair alone.
@@ -90,6 +102,12 @@ impl<'m> Aligner<'m> {
         let encoder =
             options.method.needs_model().then(|| EncoderAligner::new(engine.model()?, &options)).transpose()?;
         Ok(Self { engine, encoder, options })
+    }
+
+    /// Also gives the links between subwords, by which a span can be projected onto part of a word.
+    pub fn keeping_pieces(mut self, keeps: bool) -> Self {
+        self.encoder.iter_mut().for_each(|encoder| encoder.keep_pieces = keeps);
+        self
     }
 
     /// Hands each pair to `consume` with its alignment, or with the reason that this pair has none, in order. `total`

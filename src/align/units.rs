@@ -50,6 +50,13 @@ impl<'a> Units<'a> {
         Ok(Self { words, owners, ranges, tokens, frame, window: model.positions() - frame.len() })
     }
 
+    /// A subword reaches back to the one before it, or to the start of its word.
+    pub fn span_of(&self, unit: usize) -> Span {
+        let (word, subwords) = (self.words[self.owners[unit] as usize], &self.ranges[unit]);
+        let start = subwords.start.checked_sub(1).map_or(0, |before| self.tokens[before].anchor + 1);
+        Span { start: start.max(word.start), end: self.tokens[subwords.end - 1].anchor + 1 }
+    }
+
     /// A sentence longer than the encoder's window is seen through windows that overlap by half.
     fn windows(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let size = self.window.min(self.tokens.len());

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use super::call::Call;
+use super::call::{Call, Caller};
 use super::context::Need;
 use super::files::Files;
 use super::options::Step::*;
@@ -49,11 +49,18 @@ fn align<'a>(
 ) -> Result<Option<Arc<TrainedAligner>>> {
     call.job.plan(&costs::alignment(total, options));
     let (mut pair_count, mut link_count) = (0, 0);
-    let trained = Aligner::new(engine, options)?.align(pairs, total, &call.job, |pair, alignment| {
-        pair_count += 1;
-        link_count += alignment.as_ref().map_or(0, |alignment| alignment.links.len());
-        consume(pair, alignment)
-    })?;
+    // A program may project spans by the result.
+    let keeps_pieces = matches!(call.caller, Caller::Memory) && call.job.folder().is_none();
+    let trained = Aligner::new(engine, options)?.keeping_pieces(keeps_pieces).align(
+        pairs,
+        total,
+        &call.job,
+        |pair, alignment| {
+            pair_count += 1;
+            link_count += alignment.as_ref().map_or(0, |alignment| alignment.links.len());
+            consume(pair, alignment)
+        },
+    )?;
     call.job.count("pairs", pair_count);
     call.job.count("links", link_count);
     call.job.summarise(format!("{} read, {}", counted(pair_count, "pair"), counted(link_count, "link")));

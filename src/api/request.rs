@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use super::call::Call;
 use super::files::{Files, Output};
 use super::spec::{MainOutput, Spec};
-use super::{align, check, convert, embed, eval, induce, lexicon, mine, models, score, smt, terms, translate, vectors};
+use super::{
+    align, check, convert, documents, embed, eval, filter, induce, lexicon, mine, models, project, score, smt, terms,
+    translate, vectors,
+};
 use crate::choice::choice;
 use crate::error::{Error, Result};
 use crate::induce::Induced;
@@ -61,6 +64,12 @@ choice! {
         Convert = 23,
         /// The segments whose translation lacks a glossary's term: line, term, translation, source and target.
         Check = 24,
+        /// The sentence pairs of a document and its translation, in order: score, source and target.
+        AlignSentences = 25,
+        /// The good pairs of a corpus or memory, unchanged and in order.
+        Filter = 26,
+        /// From a tagged source and a plain target, the target with the source's tags, a line each.
+        Project = 27,
     }
 }
 
@@ -91,6 +100,9 @@ impl Request {
             Self::Terms => &terms::SPEC,
             Self::Convert => &convert::SPEC,
             Self::Check => &check::SPEC,
+            Self::AlignSentences => &documents::SPEC,
+            Self::Filter => &filter::SPEC,
+            Self::Project => &project::SPEC,
         }
     }
 

@@ -13,7 +13,7 @@ use super::status::{bli_error, bli_status, guard, guard_quietly};
 use crate::align::Alignment;
 use crate::api;
 use crate::error::Result;
-use crate::text::{Pair, Ragged, Sentence, Words};
+use crate::text::{Pair, Ragged, Sentence, Texts, Words};
 
 unsafe fn align<'a>(
     model: *const bli_model,
@@ -23,10 +23,12 @@ unsafe fn align<'a>(
     mut statuses: ItemStatuses,
 ) -> Result<bli_alignments> {
     let mut all = bli_alignments::default();
-    let keep = |_, alignment: Result<Alignment>| {
+    let keep = |pair: Pair, alignment: Result<Alignment>| {
         let item = all.links.len();
         let alignment = alignment.or_else(|error| statuses.fail(item, error, "pair").map(|()| Alignment::default()))?;
         all.words.iter_mut().zip(&alignment.words).try_for_each(|(side, words)| side.push(cast_slice(words)))?;
+        all.texts.iter_mut().zip(&pair).try_for_each(|(side, sentence)| side.push(&sentence.text))?;
+        all.pieces.push(&alignment.pieces)?;
         all.similarities.push(&alignment.similarities)?;
         all.links.push(cast_slice(&alignment.links))
     };
@@ -150,8 +152,9 @@ pub unsafe extern "C" fn bli_alignments_similarities(
 /// projected span at the same index.
 ///
 /// No span is lost: one without aligned words becomes an empty span near where it belongs, and an empty span stays empty.
-/// Projected spans start and end on word boundaries. Those that were nested or disjoint stay so, and no two cross. Those
-/// of a pair that is not done are all zero.
+/// A span whose text stands in the target goes there. One may end inside a word, such as a compound; where the alignment
+/// was made with a work folder, compounds stay whole. Spans that were nested or disjoint stay so, and no two cross. Those
+/// of a pair that is not done are all zero. bli_model_project does all this for text with tags.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bli_alignments_project(
     alignments: *const bli_alignments,
@@ -169,10 +172,15 @@ pub unsafe extern "C" fn bli_alignments_project(
         let out = buffer(out, start + spans.iter().map(|spans| spans.len()).sum::<usize>(), "out")?;
         for (item, spans) in spans.into_iter().enumerate() {
             let words = all.words.each_ref().map(|side| cast_slice(side.get(item)).to_vec());
-            let alignment =
-                Alignment { words, links: cast_slice(all.links.get(item)).to_vec(), ..Alignment::default() };
-            match alignment.project(cast_slice(spans)) {
-                Ok(places) => out[start..][..spans.len()].copy_from_slice(cast_slice(&places)),
+            let alignment = Alignment {
+                words,
+                links: cast_slice(all.links.get(item)).to_vec(),
+                pieces: all.pieces.get(item).into(),
+                ..Alignment::default()
+            };
+            match alignment.project(all.texts.each_ref().map(|side| side.get(item)), cast_slice(spans)) {
+                Ok(places) => out[start..][..spans.len()]
+                    .copy_from_slice(cast_slice(&Vec::from_iter(places.iter().map(|place| place.span)))),
                 Err(error) => statuses.fail(item, error, "pair")?,
             }
             start += spans.len();

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::{Pod, Zeroable};
 
 use super::arguments::terminated;
-use crate::align::TrainedAligner;
+use crate::align::{PieceLink, TrainedAligner};
 use crate::error::{Error, Result};
 use crate::induce::Induced;
 use crate::job::Note;
@@ -83,6 +83,9 @@ pub struct bli_alignments {
     pub(super) words: [Ragged<bli_span>; 2],
     pub(super) links: Ragged<bli_link>,
     pub(super) similarities: Ragged<f32>,
+    /// What projecting spans needs.
+    pub(super) texts: [Sentences; 2],
+    pub(super) pieces: Ragged<PieceLink>,
     pub(super) trained: Option<Arc<TrainedAligner>>,
 }
 
@@ -107,6 +110,13 @@ impl bli_text {
     pub(super) fn of(sides: Vec<Sentences>) -> Self {
         Self { sides, ..Self::default() }
     }
+}
+
+/// Translations with their sources' tags.
+#[derive(Default)]
+pub struct bli_tagged {
+    pub(super) texts: Sentences,
+    pub(super) confidences: Ragged<f32>,
 }
 
 /// Mined sentence pairs.

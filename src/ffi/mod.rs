@@ -33,6 +33,8 @@ pub mod lexicon;
 
 pub mod align;
 
+pub mod project;
+
 pub mod mine;
 
 pub mod translate;

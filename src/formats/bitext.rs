@@ -109,6 +109,20 @@ impl Bitext {
         })
     }
 
+    /// Untranslated and copied units give pairs too, and lines are kept as they are written.
+    pub fn keeping_all(mut self) -> Self {
+        self.first.reading.keeps_all = true;
+        self
+    }
+
+    /// That of a single file that can be read again.
+    pub fn format(&self) -> Result<Option<BitextFormat>> {
+        match (self.second.is_none(), self.format) {
+            (true, None) if self.first.is_rereadable() => format_of(&mut self.first.uncounted().open()?).map(Some),
+            (is_single, format) => Ok(format.filter(|_| is_single)),
+        }
+    }
+
     /// What models read of each pair.
     pub fn pairs(&self) -> Result<Pairs> {
         Ok(Box::new(self.segments()?.map(|pair| pair.map(|pair| pair.texts))))

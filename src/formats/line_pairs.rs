@@ -58,6 +58,14 @@ impl OneFile {
 
     fn next(&mut self) -> Result<Option<SegmentPair>> {
         let Some(line) = self.lines.next().transpose()? else { return Ok(None) };
+        let pair = self.pair_in(&line)?;
+        Ok(pair.map(|pair| SegmentPair {
+            written: if self.lines.text().file.reading.keeps_all { line } else { String::new() },
+            ..pair
+        }))
+    }
+
+    fn pair_in(&mut self, line: &str) -> Result<Option<SegmentPair>> {
         if line.trim().is_empty() {
             if !self.lines.is_forgiven() {
                 self.lines.leave_out(Skip::EmptySide);
@@ -70,18 +78,18 @@ impl OneFile {
             if let [_, rest @ ..] = &Vec::from_iter(line.split('\t'))[..]
                 && !rest.is_empty()
                 && rest.iter().all(|cell| cell.is_empty())
-                && bars(&line).is_empty()
+                && bars(line).is_empty()
             {
                 self.lines.leave_out(Skip::EmptySide);
                 return Ok(Some(SegmentPair::plain([line.trim_end_matches('\t').into(), String::new()])));
             }
-            (self.layout, is_header) = self.layout_of(&line).map_err(|error| self.lines.locate(error))?;
+            (self.layout, is_header) = self.layout_of(line).map_err(|error| self.lines.locate(error))?;
         }
         if is_header {
             self.lines.leave_out(Skip::Header);
-            return Ok(Some(SegmentPair::default()));
+            return Ok(Some(SegmentPair { is_header: true, ..SegmentPair::default() }));
         }
-        match self.split(&line) {
+        match self.split(line) {
             Ok(pair) if pair.texts.iter().any(|text| text.trim().is_empty()) => {
                 self.lines.leave_out(Skip::EmptySide);
                 Ok(Some(pair))

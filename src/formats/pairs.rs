@@ -57,7 +57,8 @@ pub fn write<'a>(
         PairFormat::Tsv => pairs.try_for_each(|pair| writeln!(out, "{}", cells(&pair, as_column).join("\t"))),
         PairFormat::Csv => {
             let width = 3 + pairs.peek().map_or(0, |pair| pair.places.len());
-            let mut writer = sheet::writer(out, &["score", "source", "target", "source line", "target line"][..width])?;
+            let mut writer =
+                sheet::writer(out, &["score", "source", "target", "source line", "target line", "file"][..width])?;
             pairs.try_for_each(|pair| writer.write_record(cells(&pair, as_cell)))?;
             writer.flush()
         }

@@ -26,6 +26,8 @@ pub struct Reading {
     pub languages: [Option<String>; 2],
     /// Whether a malformed line is counted and read as blank.
     pub keeps_going: bool,
+    /// Whether a memory's untranslated and copied units give pairs too.
+    pub keeps_all: bool,
     pub skipped: Arc<Skipped>,
 }
 
@@ -118,7 +120,15 @@ impl TextFile {
 
     /// From bytes that are UTF-8 already.
     pub(super) fn text_of(&self, reader: Box<dyn BufRead>) -> Text {
-        Text { reader, ahead: Cursor::default(), file: self.clone(), legacy: None, lines_ended: 0, since_mark: 0 }
+        Text {
+            reader,
+            ahead: Cursor::default(),
+            file: self.clone(),
+            legacy: None,
+            lines_ended: 0,
+            since_mark: 0,
+            offset: 0,
+        }
     }
 
     /// Decompressed, but not decoded.
@@ -196,6 +206,8 @@ pub(super) struct Text {
     legacy: Option<&'static Encoding>,
     lines_ended: usize,
     since_mark: usize,
+    /// The bytes that have been consumed.
+    pub offset: usize,
 }
 
 impl Text {
@@ -328,6 +340,7 @@ impl BufRead for Text {
             let taken = self.source().fill_buf().map_or(&[][..], |buffered| &buffered[..count]);
             self.lines_ended += memchr::memchr_iter(b'\n', taken).count();
             self.since_mark += count;
+            self.offset += count;
             self.source().consume(count);
         }
     }

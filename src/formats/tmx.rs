@@ -38,7 +38,12 @@ impl Reader {
         {
             variants[..=place].rotate_right(1);
         }
-        Ok(Unit { line: unit.line, id: unit.attribute("tuid").unwrap_or_default().into(), variants })
+        Ok(Unit {
+            line: unit.line,
+            extent: unit.offset..self.xml.text().offset,
+            id: unit.attribute("tuid").unwrap_or_default().into(),
+            variants,
+        })
     }
 }
 
@@ -83,7 +88,7 @@ fn add_parts(content: &[Content], parts: &mut Vec<Part>) {
             ("ph" | "it" | "ut" | "x", _) => Role::Alone,
             // `<hi>`, and what other formats have left behind, enclose text.
             _ => {
-                let tag = |role, markup| Part::Code(Code { role, markup, native: String::new() });
+                let tag = |role, markup| Part::Code(Code { role, markup, own_markup: None, native: String::new() });
                 let start = element.open_tag() + ">";
                 parts.push(tag(Role::Opening.or_border(&start), start.clone()));
                 add_parts(inner, parts);
@@ -91,7 +96,7 @@ fn add_parts(content: &[Content], parts: &mut Vec<Part>) {
                 continue;
             }
         };
-        parts.push(Part::Code(Code { role, markup: markup_of(item), native: text_in(inner) }));
+        parts.push(Part::Code(Code { role, markup: markup_of(item), own_markup: None, native: text_in(inner) }));
     }
 }
 

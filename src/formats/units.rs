@@ -1,6 +1,7 @@
 //! From the units of a translation memory or catalogue, in any number of languages, to sentence pairs.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::lines::TextFile;
@@ -17,6 +18,8 @@ const MOST_LANGUAGES: usize = 200;
 
 pub struct Unit {
     pub line: usize,
+    /// Its bytes in an XML file.
+    pub extent: Range<usize>,
     pub id: String,
     /// The file's source language comes first.
     pub variants: Vec<Original>,
@@ -56,7 +59,7 @@ struct Picker {
 }
 
 impl Picker {
-    fn pick(&mut self, Unit { line, id, mut variants }: Unit) -> Result<Option<SegmentPair>> {
+    fn pick(&mut self, Unit { line, extent, id, mut variants }: Unit) -> Result<Option<SegmentPair>> {
         let asked = &self.file.reading.languages;
         let present: Vec<&str> = variants.iter().map(|variant| &*variant.language).collect();
         for &language in present.iter().filter(|language| !language.is_empty()) {
@@ -80,9 +83,10 @@ impl Picker {
         self.chosen.get_or_init(|| [asked[0].clone().or(named(source)), asked[1].clone().or(named(target))]);
         let originals = [source, target].map(|place| std::mem::take(&mut variants[place]));
         let is_blank = originals.iter().any(Original::is_blank);
-        let pair = SegmentPair { line: Some(line), ..SegmentPair::of(id, originals) };
+        let pair = SegmentPair { line: Some(line), extent, ..SegmentPair::of(id, originals) };
         let skip = match why_untranslated(pair.texts.each_ref().map(String::as_str)) {
             None => return Ok(Some(pair)),
+            _ if self.file.reading.keeps_all => return Ok(Some(pair)),
             Some(Skip::EmptySide) if is_blank => Skip::Untranslated,
             Some(Skip::EmptySide) => Skip::OnlyCode,
             Some(other) => other,

@@ -20,11 +20,13 @@ pub struct Element {
     pub name: String,
     attributes: Vec<(String, String)>,
     pub line: usize,
+    /// Of its first byte in the decoded text.
+    pub offset: usize,
     pub depth: usize,
 }
 
 impl Element {
-    fn of(start: &BytesStart, line: usize, depth: usize) -> quick_xml::Result<Self> {
+    fn of(start: &BytesStart, [line, offset]: [usize; 2], depth: usize) -> quick_xml::Result<Self> {
         let mut attributes = Vec::new();
         for attribute in start.attributes().with_checks(false) {
             let attribute = attribute?;
@@ -33,7 +35,7 @@ impl Element {
                 attributes.push((attribute.key.local_name().as_ref().into(), value));
             }
         }
-        Ok(Self { name: start.local_name().as_ref().into(), attributes, line, depth })
+        Ok(Self { name: start.local_name().as_ref().into(), attributes, line, offset, depth })
     }
 
     pub fn attribute(&self, name: &str) -> Option<&str> {
@@ -184,13 +186,13 @@ impl Reader {
             return Ok(Some(Node::Text(characters)));
         }
         self.buffer.clear();
-        let line = self.inner.get_mut().mark();
+        let place = [self.inner.get_mut().mark(), self.text().offset];
         let node = self.inner.read_event_into(&mut self.buffer).and_then(|event| {
             self.owes_end = matches!(event, Event::Empty(_));
             Ok(match event {
                 Event::Start(start) | Event::Empty(start) => {
                     self.depth += 1;
-                    Some(Node::Start(Element::of(&start, line, self.depth)?))
+                    Some(Node::Start(Element::of(&start, place, self.depth)?))
                 }
                 Event::End(_) => {
                     self.depth = self.depth.saturating_sub(1);

@@ -10,7 +10,7 @@ use crate::job::{Job, Note, NoteKind, Stage, Stop};
 use crate::text::{Span, Token, counted};
 
 /// A state of unit length is kept in eight bits, as so many times its values. Few of those pass a half.
-const STATE_SCALE: f32 = 256.0;
+pub(crate) const STATE_SCALE: f32 = 256.0;
 
 /// The vectors of some consecutive sentences.
 pub struct Embedded {
@@ -71,6 +71,18 @@ impl Model {
     ) -> Result<()> {
         let inputs = sentences.map(|text| Ok(Input { text: text?, words: &[] }));
         self.encode(inputs, Pass { side, readout: Some(Readout::Sentence), stage: Stage::Embed, total }, job, consume)
+    }
+
+    /// The same, and in the same pass the states of these words of each sentence.
+    pub(crate) fn embed_with_words<'a>(
+        &self,
+        sentences: impl ExactSizeIterator<Item = (&'a str, &'a [Span])>,
+        side: usize,
+        job: &Job,
+        consume: impl FnMut(Embedded) -> Result<()>,
+    ) -> Result<()> {
+        let pass = Pass { side, readout: Some(Readout::Sentence), stage: Stage::Embed, total: sentences.len() };
+        self.encode(sentences.map(|(text, words)| Ok(Input { text, words })), pass, job, consume)
     }
 
     pub(crate) fn width_of(&self, readout: Readout) -> usize {

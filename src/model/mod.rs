@@ -24,6 +24,7 @@ mod workspaces;
 use batching::TokenBudget;
 pub(crate) use batching::chunks;
 use config::Config;
+pub(crate) use embedding::STATE_SCALE;
 pub use embedding::{Embedded, note_on_cut_lines};
 use encoder::Network;
 pub(crate) use encoder::{Compared, Comparison, PairBatch, Purpose, Readout};

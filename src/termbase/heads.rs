@@ -83,7 +83,11 @@ fn printed(text: &Text, side: usize, same: &Same) -> String {
 /// The place of the head among one side's forms. `partner` is the other side's head, if that is settled.
 fn head(text: &Text, side: usize, forms: &[Same], partner: Option<&[u32]>) -> usize {
     let grammar = &text.sides[side].grammar;
-    let words_of = |found, side| text.ids(found, side).iter().map(move |&id| text.folded(id, side));
+    let is_copy = |same: &Same| {
+        let [own, other] =
+            [side, 1 - side].map(|side| text.ids(same[0], side).iter().map(move |&id| text.folded(id, side)));
+        own.eq(other)
+    };
     let cost = |&place: &usize| {
         let same = &forms[place];
         let words = || text.ids(same[0], side).iter().map(|&id| text.folded(id, side));
@@ -95,7 +99,6 @@ fn head(text: &Text, side: usize, forms: &[Same], partner: Option<&[u32]>) -> us
         let length = words().flat_map(str::chars).filter(|&letter| letter != '-').count();
         let is_stray = 50 * same.len() < forms[0].len()
             && !words().zip(text.ids(forms[0][0], side)).all(|(own, &id)| text.folded(id, side).starts_with(own));
-        let is_copy = |same: &Same| words_of(same[0], side).eq(words_of(same[0], 1 - side));
         (
             is_stray || is_copy(same) && !is_copy(&forms[0]),
             is_oblique,

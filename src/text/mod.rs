@@ -5,6 +5,7 @@ pub mod grammar;
 pub mod language;
 pub mod paragraphs;
 mod ragged;
+pub mod running;
 mod sentences;
 mod spelling;
 mod words;

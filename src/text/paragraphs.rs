@@ -2,6 +2,7 @@
 
 use icu_segmenter::SentenceSegmenter;
 
+use super::grammar::is_unspaced;
 use super::{Span, Texts, row_chunks};
 use crate::error::Result;
 use crate::job::{Job, Pool};
@@ -11,6 +12,10 @@ use crate::storage::Array;
 const LONGEST_SENTENCE_BYTES: usize = 700;
 const SAMPLE_LINES: usize = 1000;
 
+/// Common ones that their shape does not give away, and that hardly ever end a sentence.
+const ABBREVIATIONS: &str = "abb abs approx art av avv bzw ca cf dipl dott dra evtl fig gen ggf gov hon inkl kap mlle mme mio mrd pág pp prof \
+                             rep rev sen sig sog sra srta tab vgl vol vs zob им ул проф рис см стр табл";
+
 /// Unicode's rules break after any full stop before a capital. That is wrong after "Dr.", "U.S." and the German "3.".
 fn ends_in_abbreviation(text: &str) -> bool {
     let Some(word) = text.split_whitespace().next_back().and_then(|word| word.strip_suffix('.')) else { return false };
@@ -18,13 +23,14 @@ fn ends_in_abbreviation(text: &str) -> bool {
     let letters = word.chars().count();
     let is_title = word.starts_with(char::is_uppercase)
         && !word.to_lowercase().contains(|letter: char| "aeiouy".contains(letter) || !letter.is_ascii());
-    letters == 1
+    letters == 1 && !word.starts_with(is_unspaced)
+        || letters <= 6 && ABBREVIATIONS.split(' ').any(|known| known == word.to_lowercase())
         || word.rsplit_once('.').is_some_and(|(_, last)| last.len() <= 2)
         || letters <= 2 && word.parse::<u8>().is_ok()
         || letters <= 3 && is_title
 }
 
-fn sentences(line: &str) -> Vec<&str> {
+pub fn sentences(line: &str) -> Vec<&str> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for end in SentenceSegmenter::new(Default::default()).segment_str(line).skip(1) {
         if end == line.len() || !ends_in_abbreviation(&line[start..end]) {

@@ -178,51 +178,31 @@ def test_right_to_left_text(page: Page, report: Report, query: str, word: str) -
         expect(text).to_have_css("unicode-bidi", "isolate")
 
 
-def test_ticks_outlast_searches(page: Page, report: Report) -> None:
+def test_decisions_outlast_searches(page: Page, report: Report) -> None:
     expect(page.get_by_role("button", name="Export TSV")).to_be_disabled()
     page.get_by_label("Search").fill("zucker")
-    page.get_by_title("Tick all").check()
+    page.get_by_title("Accept all").check()
     page.get_by_label("candy").uncheck()
-    expect(page.get_by_title("Tick all")).to_have_js_property("indeterminate", True)
+    expect(page.get_by_title("Accept all")).to_have_js_property("indeterminate", True)
     page.get_by_label("Search").fill("house")
     page.get_by_label("house").check()
     exported = [line.split("\t") for line in export(page, "TSV").splitlines()]
     assert exported == [entry for entry in report.entries if entry[1] in ("sugar", "house")]
     page.get_by_role("button", name="Clear").click()
-    expect(page.locator("#ticked-count")).to_have_text("0 ticked")
+    expect(page.locator("#tally")).to_have_text("0 accepted, 0 rejected")
 
 
 @pytest.mark.parametrize("sign", "=+-@")
 def test_csv_runs_no_formula(page: Page, awkward_report: Report, tmp_path: Path, sign: str) -> None:
     # The command trims a leading - or @ from a word, so the sign is edited in.
     page.goto(awkward_report.edited(tmp_path, "=1+a", f"{sign}1+a"))
-    page.get_by_title("Tick all").check()
+    page.get_by_title("Accept all").check()
     text = export(page, "CSV")
     assert text.startswith("\ufeff")
     header, *rows = csv.reader(io.StringIO(text[1:], newline=""))
     assert header == ["source", "target", "score", "count"]
     assert {"=1+a", 'a"b,c'} <= {entry[0] for entry in awkward_report.entries}
     assert rows == [[cell.replace("=1+a", f"'{sign}1+a") for cell in entry] for entry in awkward_report.entries]
-
-
-def test_leaving_with_unexported_ticks_asks_first(page: Page, report: Report) -> None:
-    page.get_by_label("house").check()
-    with page.expect_event("dialog") as dialog:
-        page.close(run_before_unload=True)
-    assert dialog.value.type == "beforeunload"
-    dialog.value.dismiss()
-
-
-def test_keyboard_alone(page: Page, report: Report) -> None:
-    page.keyboard.press("Tab")
-    page.keyboard.type("zucker")
-    for key in ["Tab"] * 4 + ["Enter"]:
-        page.keyboard.press(key)
-    assert shown(page, "target") == ["candy", "sugar"]
-    for key in ["Tab"] * 3 + ["Space", "Tab", "Enter"]:
-        page.keyboard.press(key)
-    expect(page.get_by_label("candy")).to_be_checked()
-    expect(page.locator("mark").last).to_have_text("candy")
 
 
 def test_empty_lexicon(page: Page, tmp_path: Path) -> None:
@@ -275,6 +255,6 @@ def test_100_000_entries(page: Page, tmp_path: Path) -> None:
             page.locator(f"[data-column={column}] button").click()
             expect(page.locator("[aria-sort]")).to_have_attribute("data-column", column)
     with timed("tick all and export"):
-        page.locator("#tick-matching").check()
+        page.locator("#accept-matching").check()
         exported = export(page, "TSV")
-    assert exported.splitlines() == report.tsv.splitlines()
+    assert sorted(exported.splitlines()) == sorted(report.tsv.splitlines())

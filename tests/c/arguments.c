@@ -7,7 +7,7 @@
 
 #define HANDLES(X) \
   X(part) X(model) X(pairs) X(alignments) X(lexicon) X(trained_aligner) X(filter) X(cancel) X(text) X(translator) \
-  X(devices) X(line_reader)
+  X(devices) X(line_reader) X(tagged)
 #define DECLARE(type) static bli_##type *made_bli_##type;
 #define RELEASE(type) bli_##type##_free(made_bli_##type), made_bli_##type = NULL;
 HANDLES(DECLARE)
@@ -58,6 +58,8 @@ int main(int argc, char **argv) {
   bli_options options = {.struct_size = sizeof options, .aligner = BLI_ALIGNER_FAST_ALIGN, .seed_lexicon = seed};
   CHECK(bli_model_mine(model, TEXT, OFFSETS, 3, TEXT, OFFSETS, 3, NULL, NULL, &pairs, NULL) == BLI_OK);
   CHECK(bli_model_align(NULL, TEXT, OFFSETS, TEXT, OFFSETS, 3, 0, &options, NULL, &alignments, NULL, NULL) == BLI_OK);
+  bli_tagged *tagged;
+  CHECK(bli_model_project(model, TEXT, OFFSETS, TEXT, OFFSETS, 3, NULL, NULL, &tagged, NULL, NULL) == BLI_OK);
   bli_report *report = NULL;
   const bli_call_options reporting = {.struct_size = sizeof reporting, .report = &report};
   options.examples = 1;
@@ -108,6 +110,7 @@ int main(int argc, char **argv) {
 
 #include "calls.inc"
 
+  bli_tagged_free(tagged);
   bli_model_free(model), bli_cancel_free(cancel), bli_pairs_free(pairs), bli_alignments_free(alignments);
   bli_trained_aligner_free(aligner), bli_lexicon_free(seed), bli_lexicon_free(lexicon), bli_filter_free(filter);
   bli_part_free(part_source), bli_part_free(rest), bli_part_free(part_target), bli_part_free(part_links);

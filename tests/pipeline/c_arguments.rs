@@ -15,8 +15,9 @@ const NO_BUG: &str = "status != BLI_ERROR_INTERNAL";
 
 /// The names are those of tests/c/arguments.c.
 fn values(function: &str, kind: &str, name: &str) -> (String, Vec<Spoiled>) {
-    let takes_items =
-        ["embed", "embed_side", "translate", "score", "align", "align_words"].iter().any(|end| function.ends_with(end));
+    let takes_items = ["embed", "embed_side", "translate", "score", "align", "align_words", "model_project"]
+        .iter()
+        .any(|end| function.ends_with(end));
     let invalid =
         if takes_items { "status == BLI_OK && statuses[1] == BLI_ITEM_INVALID" } else { "status == BLI_ERROR_INPUT" };
     let subject =

@@ -10,10 +10,12 @@ mod c_interface;
 mod c_stability;
 mod catalogues;
 mod checkpoints;
+mod cleaning;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
 mod compatibility;
+mod documents;
 #[cfg(feature = "hub")]
 mod downloads;
 mod embedding;
@@ -41,6 +43,8 @@ mod round_trips;
 mod segments;
 mod sharding;
 mod sheets;
+mod tags;
+mod termbases;
 mod terminology;
 mod trained_aligners;
 mod translation;

@@ -1,4 +1,4 @@
-use bli::align::Alignment;
+use bli::align::{Alignment, PieceLink};
 use bli::formats::links;
 use bli::random::Random;
 use bli::text::{Link, Span, Words};
@@ -18,7 +18,7 @@ fn project(marked: &str, target: &str, links: &str) -> String {
     }
     let words = [&source, target].map(|text| Words::Raw.spans(text).unwrap());
     let alignment = Alignment { words, links: links::parse(links).unwrap().sure, ..Alignment::default() };
-    let places = alignment.project(&spans).unwrap();
+    let places = Vec::from_iter(alignment.project([&source, target], &spans).unwrap().iter().map(|place| place.span));
     let show = |place: &Span| {
         if place.is_empty() { format!("{}^", &target[..place.start as usize]) } else { place.of(target).into() }
     };
@@ -48,6 +48,44 @@ fn a_span_without_words_of_its_own_is_kept_as_an_empty_one() {
 }
 
 #[test]
+fn what_links_cannot_tell_is_read_from_the_texts() {
+    for (source, target, links, expected) in [
+        ("[Open it now]", "Jetzt bitte gleich öffnen", "0-3", "Jetzt bitte gleich öffnen"),
+        ("Drink H[2]O daily", "Täglich H2O trinken", "", "2"),
+        ("Hello [{name}] there", "Hallo, {name}!", "0-0", "{name}"),
+        ("the [mail] server", "der E-Mail Server", "0-0 1-3 2-4", "E-Mail"),
+        ("Open the [file] now", "지금 파일을 여세요", "0-2 2-1 3-0", "파일"),
+        ("Click [Save] now", "今すぐ保存をクリック", "1-1 1-2", "保存"),
+        (
+            "It failed.[ ]Try again.",
+            "Es schlug fehl. Bitte erneut versuchen.",
+            "0-0 1-2 2-3 3-6 4-5 5-7",
+            "Es schlug fehl.^",
+        ),
+        ("Use [ ] to go on", "Gehen Sie mit  weiter", "3-3 2-0", "Gehen Sie mit ^"),
+        ("Type [Help] and pick [Help] then", "Hilfe tippen und Hilfe wählen", "1-3 4-0", "Hilfe | Hilfe"),
+    ] {
+        assert_eq!(project(source, target, links), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_compound_is_cut_between_the_subwords_that_translate_a_span_and_its_neighbour() {
+    let texts = ["the security policy", "die Sicherheitsrichtlinie"];
+    let piece = |source: [usize; 2], target: [usize; 2]| PieceLink {
+        spans: [source, target].map(|[start, end]| Span::new(start, end)),
+        score: 0.9,
+    };
+    let alignment = Alignment {
+        words: texts.map(|text| Words::Raw.spans(text).unwrap()),
+        links: links::parse("0-0 1-1 2-1").unwrap().sure,
+        pieces: vec![piece([4, 12], [4, 15]), piece([13, 19], [15, 25])],
+        ..Alignment::default()
+    };
+    assert_eq!(alignment.project(texts, &[Span::new(4, 12)]).unwrap()[0].span.of(texts[1]), "Sicherheits");
+}
+
+#[test]
 fn any_spans_come_back_on_word_borders_and_well_nested() {
     let mut random = Random(9);
     for _ in 0..3000 {
@@ -63,7 +101,13 @@ fn any_spans_come_back_on_word_borders_and_well_nested() {
             .map(|(start, length)| Span::new(start, start + length))
             .collect();
         let alignment = Alignment { words, links, ..Alignment::default() };
-        let places = alignment.project(&spans).unwrap();
+        let text_of = |side: usize| {
+            let is_in_word = |at: u32| alignment.words[side].iter().any(|word| (word.start..word.end).contains(&at));
+            let length = alignment.words[side].last().map_or(0, |word| word.end);
+            String::from_iter((0..length).map(|at| if is_in_word(at) { ['s', 't'][side] } else { ' ' }))
+        };
+        let places = alignment.project([&text_of(0), &text_of(1)], &spans).unwrap();
+        let places = Vec::from_iter(places.iter().map(|place| place.span));
         let is_border = |at: u32| at == 0 || alignment.words[1].iter().any(|word| at == word.start || at == word.end);
         let holds = |outer: &Span, inner: &Span| outer.start <= inner.start && inner.end <= outer.end;
         let apart = |a: &Span, b: &Span| a.end <= b.start || b.end <= a.start;

@@ -123,6 +123,18 @@ const CASES: &[(Request, &str, &str, &str, &str)] = {
         (EvalBleu, "en.txt decoded", "bleu", "", "0"),
         (ModelFetch, "bert", "place", "--cache-dir models", r#".cache_dir = "models""#),
         (ModelExport, "bert", "small", "--precision int8", ".precision = BLI_PRECISION_INT8"),
+        (Terms, "de.txt en.txt", "terms.tbx", "--line-by-line --model bert", r#".line_by_line = 1, .model = "bert""#),
+        (Convert, "terms.tbx induced.tbx", "all.csv", "", "0"),
+        (Check, "en.txt en.txt", "faults", "--glossary glossary.tsv", r#".glossary = "glossary.tsv""#),
+        (AlignSentences, "en.txt en.txt", "beads.tmx", "--model bert --presplit", r#".model = "bert", .presplit = 1"#),
+        (
+            Filter,
+            "de.txt en.txt",
+            "clean.tsv",
+            "--model bert --strictness 0 --rejected dirty.tsv",
+            r#".model = "bert", .has_strictness = 1, .rejected = "dirty.tsv""#,
+        ),
+        (Project, "memory.tmx", "tagged.txt", "--model bert", r#".model = "bert""#),
     ]
 };
 
@@ -132,6 +144,7 @@ fn bench() -> Workbench {
     bench.write("gold.tsv", std::fs::read(in_repository("examples/pairs.tsv")).unwrap());
     bench.write("memory.tmx", crate::reading::TMX);
     bench.write("latin.txt", b"Das Haus\nDie T\xfcr\n");
+    bench.write("glossary.tsv", "water\tmilk\n");
     bench.write("questions", "the a is was\n");
     bench
 }
@@ -167,7 +180,8 @@ fn every_request_gives_the_same_files_and_report_through_the_command_and_c() {
     for &(request, inputs, output, flags, fields) in CASES {
         let named_output = if output.is_empty() { String::new() } else { format!("-o {output}") };
         let line = format!("{} {inputs} {flags} {named_output} --summary summary.json", request.spec().command);
-        of_command.run(&Vec::from_iter(line.split_whitespace()).join(" ")).text();
+        let run = of_command.run(&Vec::from_iter(line.split_whitespace()).join(" "));
+        assert_eq!(run.status, i32::from(request == Request::Check), "{}", run.stderr);
         summaries.push(serde_json::from_str(&of_command.read("summary.json")).unwrap());
         let mut paths = inputs.split(' ').map(|path| format!("{path:?}")).chain(["NULL".into()]);
         let [first, second] = [(); 2].map(|()| paths.next().unwrap());

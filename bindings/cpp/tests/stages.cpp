@@ -130,6 +130,12 @@ TEST(a_saved_filter_repeats_the_seed) {
   CHECK(seeded.size() > 0 && same_entries(model().lexicon(lines, targets, bli::Words::raw, options), seeded));
 }
 
+TEST(tags_are_carried_over) {
+  const auto tagged = model().project({"x <b>H2O</b> y", "\xff"}, {"a & H2O z", "b"});
+  CHECK(tagged[0].text == "a &amp; <b>H2O</b> z" && tagged[0].confidences == std::vector<float>{1});
+  CHECK(tagged[1].status == ItemStatus::invalid && tagged[1].text.empty());
+}
+
 TEST(empty_batches_give_empty_results) {
   CHECK(model().embed({}).size() == 0 && model().score({}, {}).values.empty());
   CHECK(model().align({}, {}).project({}).empty() && model().mine({}, {}).empty());

@@ -173,7 +173,7 @@ options! {
     source_output: Option<PathBuf>, SideFiles, output(), needs("target_output");
     /// The same for the target side.
     target_output: Option<PathBuf>, SideFiles, output(), needs("source_output");
-    /// Append the two one-based line numbers to each mined pair.
+    /// Append the two one-based line numbers to each pair. Those of a group of sentences are joined by commas.
     line_numbers: bool, Places;
     /// Append the two ids, where the files have an id and a tab before each sentence, as BUCC's do.
     ids: bool, Places, excludes(&["line_numbers"]);
@@ -254,4 +254,10 @@ options! {
     line_by_line: bool, Terms;
     /// The lexicon or termbase whose translations must be used.
     glossary: Option<PathBuf>, Glossary;
+    /// Take each line of the documents as a sentence.
+    presplit: bool, Documents;
+    /// How readily a pair is rejected.
+    strictness: Option<f32>, Cleaning, takes_zero(), range(0, 1), default("0.5");
+    /// Write what is left out to this file: line, reason, source and target.
+    rejected: Option<PathBuf>, Rejected, output();
 }

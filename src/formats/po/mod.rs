@@ -174,7 +174,12 @@ impl Reader {
             };
             let texts = [source.unwrap_or_default(), translation];
             let variants = [0, 1].map(|side| Original::plain(&self.languages[side], texts[side])).into();
-            self.ready.push_back(Unit { line: message.line, id: context.unwrap_or_default().into(), variants });
+            self.ready.push_back(Unit {
+                line: message.line,
+                extent: 0..0,
+                id: context.unwrap_or_default().into(),
+                variants,
+            });
         }
         Ok(())
     }

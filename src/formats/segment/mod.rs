@@ -5,6 +5,7 @@ mod original;
 mod view;
 
 pub use original::{Code, Original, Part, Role};
+pub(super) use view::has_block_tag;
 
 use crate::error::Result;
 use crate::text::{Pair, Placeholder, Sentence, Words};
@@ -23,8 +24,13 @@ pub type SegmentPairs = Box<dyn Iterator<Item = Result<SegmentPair>>>;
 pub struct SegmentPair {
     /// Empty where the file has none.
     pub id: String,
-    /// Where a memory or catalogue has it. `None` for a line or row, which is known by its number.
+    /// Where a memory, catalogue or sheet has it. `None` in a file of lines, where that is its number.
     pub line: Option<usize>,
+    /// Its unit's bytes in an XML file.
+    pub extent: std::ops::Range<usize>,
+    /// Its whole line in a file of lines, where all is kept.
+    pub written: String,
+    pub is_header: bool,
     /// What models read.
     pub texts: [String; 2],
     pub placeholders: [Vec<Placeholder>; 2],
@@ -41,11 +47,19 @@ impl SegmentPair {
         let [(source, in_source), (target, in_target)] = view::of_pair(&originals);
         Self {
             id,
-            line: None,
             texts: [source, target],
             placeholders: [in_source, in_target],
             originals: Some(originals),
+            ..Self::default()
         }
+    }
+
+    /// The segments as they came, and what models read of them, also where a file has plain lines.
+    pub fn forms(&self) -> ([Original; 2], [String; 2]) {
+        let originals =
+            self.originals.clone().unwrap_or_else(|| self.texts.each_ref().map(|text| Original::plain("", text)));
+        let texts = view::of_pair(&originals).map(|(text, _)| text);
+        (originals, texts)
     }
 
     pub fn into_sentences(self, words: &Words) -> Pair<'static> {

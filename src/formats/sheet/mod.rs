@@ -161,7 +161,7 @@ impl Sheet {
         }
         let texts = columns.map(|column| row.cell(column));
         let Some(skip) = why_untranslated(texts) else { return Ok(SegmentPair::plain(texts.map(String::from))) };
-        if !row.cells.is_empty() {
+        if !row.cells.is_empty() && !self.text().file.reading.keeps_all {
             self.text().skip_at(row.line, skip);
         }
         Ok(SegmentPair { originals: Some(texts.map(|text| Original::plain("", text))), ..SegmentPair::default() })
@@ -182,7 +182,7 @@ pub fn pairs(text: Text, chosen: Option<&ChosenColumns>, languages: &Languages) 
     let mut next = move || {
         let Some(row) = sheet.next_row()? else { return Ok(None) };
         let id = id_column.map_or("", |column| row.cell(column)).into();
-        sheet.pair_of(&row, columns, width).map(|pair| Some(SegmentPair { id, ..pair }))
+        sheet.pair_of(&row, columns, width).map(|pair| Some(SegmentPair { id, line: Some(row.line), ..pair }))
     };
     Ok(Box::new(std::iter::from_fn(move || next().transpose())))
 }

@@ -18,6 +18,8 @@ struct Found {
     native: String,
     /// The element itself, which TMX holds where the file has no native code.
     tag: String,
+    /// The element with its native code.
+    own: String,
     is_border: bool,
 }
 
@@ -82,7 +84,12 @@ impl<'a> Codes<'a> {
             _ if is_deletion(element) => {}
             ("mrk" | "sm" | "em", _) => {
                 let is_segment = element.attribute("mtype") == Some("seg");
-                let border = Part::Code(Code { role: Role::Border, markup: String::new(), native: String::new() });
+                let border = Part::Code(Code {
+                    role: Role::Border,
+                    markup: String::new(),
+                    own_markup: None,
+                    native: String::new(),
+                });
                 self.items.extend(is_segment.then(|| Item::Part(border.clone())));
                 self.add(inner);
                 self.items.extend(is_segment.then_some(Item::Part(border)));
@@ -100,6 +107,11 @@ impl<'a> Codes<'a> {
         let attribute = |name: &str| element.attribute(&format!("{name}{end}"));
         let referred = attribute("dataRef").and_then(|id| self.native_codes.get(id)).map(String::as_str);
         let given = referred.or_else(|| ["equiv-text", "equiv", "disp"].into_iter().find_map(attribute));
+        let own = if native.is_empty() {
+            tag.clone()
+        } else {
+            format!("{}>{}</{}>", element.open_tag(), escaped(&native), element.name)
+        };
         let native = if native.is_empty() { given.unwrap_or_default().into() } else { native };
         let id = ["rid", "startRef", "id"].into_iter().find_map(|name| element.attribute(name)).unwrap_or_default();
         let next = self.numbers.len() + 1;
@@ -107,13 +119,13 @@ impl<'a> Codes<'a> {
         // A type such as x-html-li ends in the name of a tag, and HTML that was left unescaped is one.
         let kind = element.attribute("ctype").and_then(|kind| kind.rsplit('-').next()).unwrap_or(&element.name);
         let is_border = role.or_border(&format!("{native}<{kind}>")) == Role::Border;
-        self.items.push(Item::Found(Found { role, number, native, tag, is_border }));
+        self.items.push(Item::Found(Found { role, number, native, tag, own, is_border }));
     }
 }
 
 impl Found {
     fn into_part(self, has_partner: bool) -> Part {
-        let Self { role, number, native, tag, is_border } = self;
+        let Self { role, number, native, tag, own, is_border } = self;
         let code = escaped(if native.is_empty() { &tag } else { &native });
         let markup = match (role, has_partner) {
             (Role::Opening, true) => format!(r#"<bpt i="{number}" x="{number}">{code}</bpt>"#),
@@ -122,6 +134,6 @@ impl Found {
             (Role::Closing, false) => format!(r#"<it pos="end" x="{number}">{code}</it>"#),
             _ => format!(r#"<ph x="{number}">{code}</ph>"#),
         };
-        Part::Code(Code { role: if is_border { Role::Border } else { role }, markup, native })
+        Part::Code(Code { role: if is_border { Role::Border } else { role }, markup, own_markup: Some(own), native })
     }
 }

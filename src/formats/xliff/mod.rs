@@ -112,7 +112,12 @@ impl Reader {
             let variant =
                 |side: usize| Original { language: languages[side].clone(), parts: codes.parts(contents[side]) };
             let id = joined_ids(&unit_id, if segments.len() > 1 { segment_id } else { "" });
-            self.ready.push_back(Unit { line: unit.line, id, variants: [0, 1].map(variant).into() });
+            self.ready.push_back(Unit {
+                line: unit.line,
+                extent: unit.offset..self.xml.text().offset,
+                id,
+                variants: [0, 1].map(variant).into(),
+            });
         }
         Ok(())
     }

@@ -30,6 +30,12 @@ enum class Request : bli_request {
   eval_bleu = BLI_REQUEST_EVAL_BLEU,
   model_fetch = BLI_REQUEST_MODEL_FETCH,
   model_export = BLI_REQUEST_MODEL_EXPORT,
+  terms = BLI_REQUEST_TERMS,
+  convert = BLI_REQUEST_CONVERT,
+  check = BLI_REQUEST_CHECK,
+  align_sentences = BLI_REQUEST_ALIGN_SENTENCES,
+  filter = BLI_REQUEST_FILTER,
+  project = BLI_REQUEST_PROJECT,
 };
 
 /// A part of the work, and the unit in which its progress is counted. More may be added.

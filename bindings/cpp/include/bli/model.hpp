@@ -12,6 +12,14 @@ struct Description {
   std::string device;
 };
 
+/// A translation with its source's tags.
+struct Tagged {
+  ItemStatus status;
+  std::string text;
+  /// From 0 to 1, for each element and lone code of the source.
+  std::vector<float> confidences;
+};
+
 /// One unit-length row for each sentence. The row of one that is not done is zero.
 struct Embeddings {
   size_t dimension;
@@ -83,6 +91,28 @@ class Model : public detail::WordStages<Model> {
     invocation.run(bli_model_score, c_handle(), sources.utf8(), sources.offsets(), targets.utf8(), targets.offsets(),
                    count, &converted, invocation.options(), scores.values.data(), detail::to_c(scores.statuses));
     return scores;
+  }
+
+  /// Puts the inline tags of each HTML, XML or XLIFF source into its plain translation.
+  std::vector<Tagged> project(const Texts& sources, const Texts& targets, const Options& options = {},
+                              const Call& call = {}) const {
+    size_t count = detail::pair_count(sources, targets);
+    std::vector<ItemStatus> statuses(count);
+    detail::Handle<bli_tagged, bli_tagged_free> tagged;
+    const bli_options converted = c_options(options);
+    detail::Invocation invocation(call);
+    invocation.run(bli_model_project, c_handle(), sources.utf8(), sources.offsets(), targets.utf8(), targets.offsets(),
+                   count, &converted, invocation.options(), tagged.out(), detail::to_c(statuses));
+    const char* utf8;
+    const size_t *offsets, *starts;
+    const float* confidences;
+    detail::check(bli_tagged_get(tagged.get(), &count, &utf8, &offsets, &confidences, &starts));
+    std::vector<Tagged> results;
+    for (size_t item = 0; item < count; item++) {
+      results.push_back({statuses[item], detail::copy_item<std::string>(utf8, offsets, item),
+                         detail::copy_item<std::vector<float>>(confidences, starts, item)});
+    }
+    return results;
   }
 
   const bli_model* c_handle() const { return handle_.get(); }

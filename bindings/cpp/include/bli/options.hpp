@@ -120,6 +120,13 @@ struct Options {
   std::string adapter{};
   Pooling pooling{};
   std::string prefix{};
+  std::string exclude{};
+  std::string stop_words{};
+  bool line_by_line{};
+  std::string glossary{};
+  bool presplit{};
+  std::optional<float> strictness{};
+  std::string rejected{};
 };
 
 namespace detail {
@@ -227,6 +234,14 @@ inline bli_options to_c(const Options& options) {
   c.adapter = c_label(options.adapter);
   c.pooling = static_cast<bli_pooling>(options.pooling);
   c.prefix = c_label(options.prefix);
+  c.exclude = c_label(options.exclude);
+  c.stop_words = c_label(options.stop_words);
+  c.line_by_line = options.line_by_line;
+  c.glossary = c_label(options.glossary);
+  c.presplit = options.presplit;
+  c.has_strictness = options.strictness.has_value();
+  c.strictness = options.strictness.value_or(0);
+  c.rejected = c_label(options.rejected);
   return c;
 }
 

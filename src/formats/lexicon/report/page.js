@@ -31,6 +31,7 @@ class Review {
     for (const extension of Object.keys(EXPORTS)) on(`export-${extension}`, "click", () => this.export(extension));
     for (const heading of this.headings) heading.addEventListener("click", () => this.sortBy(heading.dataset.column));
     byId("rows").addEventListener("click", (event) => this.click(event));
+    byId("rows").addEventListener("focusin", ({ target }) => this.moveTo(this.rows.indexOf(target.closest("tr")), false));
     byId("rows").addEventListener("keydown", (event) => this.press(event));
     // Another tab has the same report open.
     addEventListener("storage", ({ key }) => {

@@ -34,6 +34,7 @@ DEFINE_READER(loadLexicon, bli_lexicon, bli_lexicon_load_with)
 DEFINE_READER(loadCorpus, bli_text, bli_text_load)
 DEFINE_READER(loadBitext, bli_text, bli_text_load_pairs)
 DEFINE_FREE(Model, bli_model)
+DEFINE_FREE(Tagged, bli_tagged)
 DEFINE_FREE(Pairs, bli_pairs)
 DEFINE_FREE(Alignments, bli_alignments)
 DEFINE_FREE(Lexicon, bli_lexicon)
@@ -72,6 +73,22 @@ NATIVE(void, score, jlong model, jobject sources, jobject targets, jobject call,
   bli_item_status *items = output(&f, statuses, 1);
   RUN(f, bli_model_score(HANDLE(model), PARTS(source), PARTS(target), source.count, &f.options, &f.call, out, items,
                          &f.error));
+}
+
+NATIVE(jlong, projectTags, jlong model, jobject sources, jobject targets, jobject call, jbyteArray statuses) {
+  BEGIN_WITH_TEXTS(call);
+  bli_item_status *items = output(&f, statuses, 1);
+  RETURN_NEW(bli_tagged, bli_model_project(HANDLE(model), PARTS(source), PARTS(target), source.count, &f.options,
+                                           &f.call, &out, items, &f.error));
+}
+
+NATIVE(jobjectArray, tagged, jlong tagged) {
+  size_t count = 0;
+  const char *utf8 = NULL;
+  const size_t *offsets = NULL, *starts = NULL;
+  const float *confidences = NULL;
+  if (!succeeded(env, bli_tagged_get(HANDLE(tagged), &count, &utf8, &offsets, &confidences, &starts), "")) return NULL;
+  return BUFFERS(LISTS(utf8, offsets, count), LISTS(confidences, starts, count));
 }
 
 NATIVE(jlong, mine, jlong model, jobject sources, jobject targets, jobject call) {

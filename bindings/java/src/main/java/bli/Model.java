@@ -123,6 +123,18 @@ public final class Model extends Handle {
         });
     }
 
+    public List<Tagged> project(List<String> sources, List<String> targets) {
+        return project(sources, targets, Options.DEFAULT);
+    }
+
+    /** Puts the inline tags of each HTML, XML or XLIFF source into its plain translation. */
+    public List<Tagged> project(List<String> sources, List<String> targets, Options options) {
+        Sides pairs = new Sides(sources, targets);
+        byte[] statuses = new byte[pairs.count()];
+        return call(options, (model, call) -> Tagged.take(
+                Native.projectTags(model, pairs.sources.batch, pairs.targets.batch, call, statuses), statuses));
+    }
+
     public Alignment align(String source, String target) {
         return align(source, target, Options.DEFAULT);
     }

@@ -40,6 +40,10 @@ final class Native {
     static native void score(long model, Batch sources, Batch targets, Call call, float[] scores, byte[] statuses);
     static native void freeModel(long model);
 
+    static native long projectTags(long model, Batch sources, Batch targets, Call call, byte[] statuses);
+    static native ByteBuffer[] tagged(long tagged);
+    static native void freeTagged(long tagged);
+
     static native long mine(long model, Batch sources, Batch targets, Call call);
     static native long mineVectors(long model, float[] sources, float[] targets, int dimension, Call call);
     static native ByteBuffer[] pairs(long pairs);

@@ -101,6 +101,13 @@ final class OptionNames {
         {"`adapter`", "withAdapter()"},
         {"`pooling`", "withPooling()"},
         {"`prefix`", "withPrefix()"},
+        {"`exclude`", "withExclude()"},
+        {"`stop_words`", "withStopWords()"},
+        {"`line_by_line`", "withLineByLine()"},
+        {"`glossary`", "withGlossary()"},
+        {"`presplit`", "withPresplit()"},
+        {"`strictness`", "withStrictness()"},
+        {"`rejected`", "withRejected()"},
     };
 
     private OptionNames() { }

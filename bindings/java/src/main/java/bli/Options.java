@@ -193,6 +193,16 @@ public final class Options extends Settings<Options> {
         return with("side", value);
     }
 
+    /** Take each line of the documents as a sentence. */
+    public Options withPresplit(boolean value) {
+        return with("presplit", value);
+    }
+
+    /** How readily a pair is rejected. From 0 to 1. Default: 0.5. */
+    public Options withStrictness(float value) {
+        return with("strictness", value).with("has_strictness", true);
+    }
+
     /** The format of the lexicon. Default: by the output's extension, or else tsv. */
     public Options withLexiconFormat(Options.LexiconFormat value) {
         return with("lexicon_format", value);
@@ -218,7 +228,7 @@ public final class Options extends Settings<Options> {
         return withLabel("target_output", value.toFile().getPath());
     }
 
-    /** Append the two one-based line numbers to each mined pair. */
+    /** Append the two one-based line numbers to each pair. Those of a group of sentences are joined by commas. */
     public Options withLineNumbers(boolean value) {
         return with("line_numbers", value);
     }
@@ -226,6 +236,11 @@ public final class Options extends Settings<Options> {
     /** Append the two ids, where the files have an id and a tab before each sentence, as BUCC's do. */
     public Options withIds(boolean value) {
         return with("ids", value);
+    }
+
+    /** Write what is left out to this file: line, reason, source and target. */
+    public Options withRejected(Path value) {
+        return withLabel("rejected", value.toFile().getPath());
     }
 
     /** Write each link as i-j-score. */
@@ -328,7 +343,7 @@ public final class Options extends Settings<Options> {
 
     /**
      * Leave out entries that score below this. From 0 to 1. Default: 0.2 for a word's best translation, 0.3 for its
-     * others.
+     * others; none in a termbase.
      */
     public Options withMinScore(float value) {
         return with("min_score", value).with("has_min_score", true);
@@ -344,7 +359,7 @@ public final class Options extends Settings<Options> {
         return with("filter", value);
     }
 
-    /** Add terms of up to this many words on a side. From 1 to 8. Default: 1. */
+    /** Add terms of up to this many words on a side. From 1 to 8. Default: 1; in a termbase, 4 in the source. */
     public Options withMaxWords(int value) {
         return withCount("max_words", value);
     }
@@ -357,6 +372,26 @@ public final class Options extends Settings<Options> {
     /** Use a saved filter in place of a seed lexicon. */
     public Options withLoadFilter(Path value) {
         return withLabel("load_filter", value.toFile().getPath());
+    }
+
+    /** Leave out the source terms of this lexicon, termbase or list, in any of their forms. */
+    public Options withExclude(Path value) {
+        return withLabel("exclude", value.toFile().getPath());
+    }
+
+    /** A list of further function words, of either language. No term starts or ends with one. */
+    public Options withStopWords(Path value) {
+        return withLabel("stop_words", value.toFile().getPath());
+    }
+
+    /** Two files of text translate each other line by line, and need no mining. */
+    public Options withLineByLine(boolean value) {
+        return with("line_by_line", value);
+    }
+
+    /** The lexicon or termbase whose translations must be used. */
+    public Options withGlossary(Path value) {
+        return withLabel("glossary", value.toFile().getPath());
     }
 
     /**

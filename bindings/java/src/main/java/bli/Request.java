@@ -57,4 +57,26 @@ public enum Request {
     MODEL_FETCH,
     /** A model as a small folder that needs no network. Inputs: [NAME]. */
     MODEL_EXPORT,
+    /**
+     * A termbase from memories, bitexts or two monolingual files: best terms first, with their variants. Inputs:
+     * BITEXT.
+     */
+    TERMS,
+    /** Lexicons and termbases merged, or in another format. Inputs: LEXICON. */
+    CONVERT,
+    /**
+     * The segments whose translation lacks a glossary's term: line, term, translation, source and target. Inputs:
+     * BITEXT [TARGET].
+     */
+    CHECK,
+    /**
+     * The sentence pairs of a document and its translation, in order: score, source and target. Inputs: SOURCE TARGET.
+     */
+    ALIGN_SENTENCES,
+    /** The good pairs of a corpus or memory, unchanged and in order. Inputs: BITEXT [TARGET]. */
+    FILTER,
+    /**
+     * From a tagged source and a plain target, the target with the source's tags, a line each. Inputs: BITEXT [TARGET].
+     */
+    PROJECT,
 }

@@ -20,6 +20,13 @@ class RequestsTest extends Fixture {
     private static final Options ALL_ENTRIES = ARGMAX.withMinScore(0);
 
     @Test
+    void tagsAreCarriedOver() {
+        List<Tagged> tagged = model.project(List.of("x <b>H2O</b> y", "a"), List.of("\u00e4 & H2O z", "b"));
+        assertEquals(new Tagged(ItemStatus.OK, "\u00e4 &amp; <b>H2O</b> z", List.of(1f)), tagged.get(0));
+        assertEquals(new Tagged(ItemStatus.OK, "b", List.of()), tagged.get(1));
+    }
+
+    @Test
     void aRequestGoesFromFilesToFiles(@TempDir Path folder) {
         Path output = folder.resolve("memory.tbx");
         List<Double> fractions = new ArrayList<>();

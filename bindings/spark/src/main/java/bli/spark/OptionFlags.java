@@ -38,7 +38,7 @@ abstract class OptionFlags {
 
     @Option(names = {"--min-score"}, paramLabel = "SCORE",
             description = "Leave out entries that score below this. From 0 to 1. Default: 0.2 for a word's best "
-                    + "translation, 0.3 for its others.")
+                    + "translation, 0.3 for its others; none in a termbase.")
     Float minScore;
 
     @Option(names = {"--min-count"}, paramLabel = "N",
