@@ -14,11 +14,14 @@ cmake -S bindings/cpp -B "$work/cpp" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_BUILD
 cmake --build "$work/cpp" --target align_batch >/dev/null
 go build -C bindings/go -o "$work/go" ./examples/benchmark
 mvn -q -f bindings/java -DskipTests -Dbli.prefix="$prefix" package
+python3 -m venv "$work/python"
+"$work/python/bin/pip" install -q .
 
 through_rust() { cargo bench --quiet --bench align_batch -- "$@"; }
 through_cpp() { "$work/cpp/align_batch" "$@"; }
 through_java() { java -cp bindings/java/target/bli-*.jar bindings/java/bench/AlignBenchmark.java "$@"; }
 through_go() { "$work/go" "$@"; }
-for language in rust cpp java go; do
+through_python() { "$work/python/bin/python" benches/align_batch.py "$@"; }
+for language in rust cpp java go python; do
   echo "$language: batch $("through_$language" "$model" "$work/batch" 7) ms, pair $("through_$language" "$model" "$work/pair" 101) ms"
 done

@@ -1,7 +1,7 @@
 """Times libbli and its peers on the CPU, in turn, on the same text, LaBSE and threads, and prints the ratios.
 
 pip install torch sentence-transformers simalign ctranslate2 onnx onnxruntime faiss-cpu
-cargo build --release
+pip install .
 python benches/cpu.py SENTENCES.txt PAIRS.txt
 
 Each contestant has a process to itself. Times run from text in memory to results in memory, tokenising included.
@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 import cpu_peers
-import libbli
+import bli
 import numpy as np
 
 HERE = Path(__file__).resolve().parent
@@ -50,8 +50,8 @@ def peak_megabytes() -> float:
     return int(line.split()[1]) / 1024
 
 
-def ours(args: argparse.Namespace, precision: str = "auto", threads: int = 0) -> libbli.Model:
-    return libbli.Model(str(args.build / "libbli.so"), str(args.model), "cpu", precision, threads or args.threads)
+def ours(args: argparse.Namespace, precision: Any = "auto", threads: int = 0) -> bli.Model:
+    return bli.Model(args.model, device="cpu", precision=precision, threads=threads or args.threads)
 
 
 def matrix_rate(args: argparse.Namespace) -> float:
@@ -124,7 +124,8 @@ def compare_embedding(args: argparse.Namespace) -> None:
 
 def alignment(args: argparse.Namespace, pairs: list[list[str]], who: str) -> tuple[float, list[Any]]:
     if who == "libbli":
-        seconds, results = timed([partial(ours(args).align, pairs, "argmax", LAYER)] * ROUNDS)
+        argmax = partial(ours(args).align, pairs, aligner="argmax", first_layer=LAYER, words="spaces")
+        seconds, results = timed([lambda: [[link[:2] for link in pair.links] for pair in argmax()]] * ROUNDS)
         return seconds, results[0]
     # SimAlign takes one pair at a time, so each round can do its share of the file.
     align = cpu_peers.simalign(args.model, args.threads, LAYER)
@@ -147,7 +148,7 @@ def compare_start(args: argparse.Namespace) -> None:
     script = f"import cpu_peers; print({aligner}(input().split('|||')))"
     flags = ["--model", str(args.model), "--device", "cpu", "--threads", str(args.threads), "--method", "argmax"]
     run = partial(subprocess.run, input=line, text=True, capture_output=True, check=True, cwd=HERE)
-    commands = [sys.executable, "-c", script], [str(args.build / "bli"), "align", "-", *flags]
+    commands = [sys.executable, "-c", script], [str(Path(sys.executable).with_name("bli")), "align", "-", *flags]
     theirs, seconds = (timed([partial(run, command)] * ROUNDS)[0] for command in commands)
     print("Process start to the first aligned pair")
     print(f"  SimAlign {theirs:.2f} s, libbli {seconds:.2f} s: {theirs / seconds:.1f}x")
@@ -170,11 +171,10 @@ def mining(args: argparse.Namespace, who: str) -> tuple[float, list[np.ndarray]]
     """The time, and each source's and each target's best partner by margin."""
     sides = synthetic_vectors(args.vectors)
     if who == "libbli":
-        model = ours(args)
-        seconds, found = timed(
-            [partial(model.mine, sides[0], sides[1], retrieval) for retrieval in ("forward", "backward", "max")]
-        )
-        return seconds, [found[side][1 - side][np.argsort(found[side][side])] for side in (0, 1)]
+        mine = partial(ours(args).mine_vectors, sides[0], sides[1], threshold=0)
+        seconds, found = timed([partial(mine, retrieval=retrieval) for retrieval in ("forward", "backward", "max")])
+        forward, backward, _ = found
+        return seconds, [forward.targets[forward.sources.argsort()], backward.sources[backward.targets.argsort()]]
     import faiss
 
     faiss.omp_set_num_threads(args.threads)
@@ -213,10 +213,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--count", type=int, default=256, help="sentences to embed")
     parser.add_argument("--vectors", type=int, default=50_000, help="vectors a side to mine")
-    parser.add_argument("--build", type=Path, default=HERE.parent / "target/release", help="holds bli and libbli.so")
     parser.add_argument("--work", type=Path, default=HERE.parent / "target/peers", help="keeps the converted models")
     args = parser.parse_args()
-    args.build = args.build.resolve()
     args.model = Path(
         snapshot_download("sentence-transformers/LaBSE", allow_patterns=["*.json", "*.txt", "*.safetensors"])
     )

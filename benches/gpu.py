@@ -11,6 +11,7 @@ import argparse
 import ctypes
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -23,9 +24,9 @@ PARTS = ["suite", "sanitizer", "agreement", "products", "mine", "embed", "align"
 PROGRAMS = {("bli", "bin"): "bli", ("operations", "test"): "operations", ("gpu_products", "bench"): "gpu_products"}
 
 
-def build(folder: Path) -> None:
-    """Collects the library, the command, the operation suite and the product benchmark."""
-    targets = ["--lib", "--bin", "bli", "--test", "operations", "--bench", "gpu_products"]
+def build(folder: Path, python_version: str) -> None:
+    """Collects the Python package, the command, the operation suite and the product benchmark."""
+    targets = ["--bin", "bli", "--test", "operations", "--bench", "gpu_products"]
     command = ["cargo", "build", "--release", "--message-format", "json-render-diagnostics", *targets]
     output = subprocess.run(command, cwd=Path(__file__).parent, check=True, stdout=subprocess.PIPE, text=True).stdout
     messages = [json.loads(line) for line in output.splitlines()]
@@ -35,9 +36,11 @@ def build(folder: Path) -> None:
     for message in (message for message in messages if message["reason"] == "compiler-artifact"):
         if name := PROGRAMS.get((message["target"]["name"], message["target"]["kind"][0])):
             shutil.copy(message["executable"], folder / name)
-        for file in message["filenames"]:
-            if Path(file).name == "libbli.so":
-                shutil.copy(file, folder)
+    install = [sys.executable, "-m", "pip", "install", "-q", "--upgrade", "--no-deps", "--target", str(folder / "python")]
+    subprocess.run([*install, str(Path(__file__).resolve().parent.parent)], check=True)
+    subprocess.run([*install, "--only-binary", ":all:", "--python-version", python_version, "cffi"], check=True)
+    # A second copy of the command.
+    shutil.rmtree(folder / "python/bin")
 
 
 def run(options: argparse.Namespace) -> bool:
@@ -47,6 +50,7 @@ def run(options: argparse.Namespace) -> bool:
     if options.emulator:
         os.environ["LD_LIBRARY_PATH"] = str(options.emulator.resolve())
         ctypes.CDLL(str(options.emulator.resolve() / "libcuda.so"))
+    sys.path.insert(0, str(options.built.resolve() / "python"))
     # Imported late, so that `build` works without PyTorch.
     from gpu_parts import checks, timings
     from gpu_parts.bench import Bench
@@ -62,7 +66,9 @@ def run(options: argparse.Namespace) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("build").add_argument("built", type=Path, help="the folder to fill")
+    add = commands.add_parser("build").add_argument
+    add("built", type=Path, help="the folder to fill")
+    add("--python-version", default=platform.python_version(), help="that of the machine with the GPU")
     add = commands.add_parser("run").add_argument
     add("built", type=Path, help="the folder that `build` filled")
     add("--model", type=Path, help="a trained model, to compare the GPU with the CPU")
@@ -77,7 +83,7 @@ def main() -> None:
     add("--emulator", type=Path, help="rehearse at a tiny size on the emulator in this folder, with no figures")
     options = parser.parse_args()
     if options.command == "build":
-        build(options.built)
+        build(options.built, options.python_version)
     else:
         sys.exit(not run(options))
 

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-import libbli
+import bli
 import torch
 
 from . import inputs
@@ -51,7 +51,7 @@ class Variant:
     in_8_bits: bool = False
 
     @property
-    def precision(self) -> str:
+    def precision(self) -> Literal["fp8", "f16"]:
         return "fp8" if self.in_8_bits and self.path == "sm90" else "f16"
 
     @property
@@ -79,7 +79,7 @@ class Bench:
         runs = {"sm75": True, "sm80": capability >= (8, 0), "sm90": capability == (9, 0)}
         paths = options.paths or [path for path in runs if runs[path]]
         self.variants = [Variant(path, in_8_bits) for path in paths for in_8_bits in (False, True)]
-        self.models: dict[Variant, libbli.Model] = {}
+        self.models: dict[Variant, bli.Model] = {}
         torch.set_grad_enabled(False)
         if options.logs:
             options.logs.mkdir(parents=True, exist_ok=True)
@@ -112,11 +112,10 @@ class Bench:
     def text(self, count: int) -> list[list[str]]:
         return inputs.joined_halves([inputs.lines(file) for file in self.option("bitext")], count)
 
-    def model(self, variant: Variant) -> libbli.Model:
+    def model(self, variant: Variant) -> bli.Model:
         if variant not in self.models:
             os.environ.update(variant.environment)
-            library = str(self.built("libbli.so"))
-            self.models[variant] = libbli.Model(library, str(self.labse), "cuda", variant.precision, 0)
+            self.models[variant] = bli.Model(self.labse, device="cuda", precision=variant.precision)
         return self.models[variant]
 
     def built(self, name: str) -> Path:

@@ -5,12 +5,9 @@ import random
 import re
 import statistics
 import time
-from collections.abc import Callable
-from ctypes import byref, c_size_t, c_void_p, sizeof
 from functools import partial
 from typing import Any
 
-import libbli
 import numpy as np
 import torch
 from torch.nn.functional import linear, normalize
@@ -97,29 +94,15 @@ def mine(bench: Bench) -> None:
     bench.figure(f"{what}: the bare cuBLAS product", "", product, "s")
     bench.figure(f"{what}: PyTorch's matmul and topk in f16, from a share of the rows", "", topk, "s")
     for variant in bench.timed:
-        search = partial(bench.model(variant).mine, on_host[0], on_host[1], "max")
-        sources, targets, _ = search()
+        search = partial(bench.model(variant).mine_vectors, on_host[0], on_host[1], threshold=0)
+        mined = search()
+        sources, targets = mined.sources, mined.targets
         found, ours = int(np.sum((sources == targets) & (sources < planted))), bench.seconds(search, lambda: None)
         bench.check(f"{what}: planted pairs found", variant, f"{found:,}", f"{planted:,}", found == planted)
         bench.figure(what, variant, ours, "s")
         most = 0.7 if variant.in_8_bits else 1.1
         bench.figure("Mining over the bare product", variant, ours / product, "× its time", most=most)
         bench.figure("Mining against PyTorch", variant, topk / ours, "×", least=5)
-
-
-def aligning(model: libbli.Model, pairs: list[list[str]], layer: int) -> Callable[[], None]:
-    """The C call alone. Unpacking its links into Python objects would take longer than finding them."""
-    aligner = libbli.ALIGNERS.index("itermax")
-    options = libbli.Options(sizeof(libbli.Options), aligner=aligner, first_layer=layer, layer_count=1)
-    source, target = (libbli.batch([pair[side] for pair in pairs]) for side in (0, 1))
-    arguments = *source, *target, c_size_t(len(pairs)), libbli.WORDS_SPACES, byref(options), None
-
-    def call() -> None:
-        result = c_void_p()
-        model.call("bli_model_align", model.handle, *arguments, byref(result), None)
-        model.library.bli_alignments_free(result)
-
-    return call
 
 
 def align(bench: Bench) -> None:
@@ -134,9 +117,9 @@ def align(bench: Bench) -> None:
     bench.figure(f"Itermax: PyTorch in f16, batches of {sizes.batch_size}", "", batched, "pairs/s")
     in_f16 = {}
     for variant in bench.timed_encoders:
-        model = bench.model(variant)
-        ours = len(pairs) / bench.seconds(aligning(model, pairs, layer))
-        alone = [bench.seconds(aligning(model, [pair], layer)) for pair in few]
+        itermax = partial(bench.model(variant).align, aligner="itermax", first_layer=layer, words="spaces")
+        ours = len(pairs) / bench.seconds(partial(itermax, pairs))
+        alone = [bench.seconds(partial(itermax, [pair])) for pair in few]
         bench.figure("Itermax", variant, ours, "pairs/s")
         bench.figure(f"Itermax against {name}", variant, ours / singly, "×", least=200)
         bench.figure("Itermax against PyTorch in f16", variant, ours / batched, "×", least=1)

@@ -55,8 +55,11 @@ impl<'a> Call<'a> {
             return refuse(options, is_settled, "the model is open already");
         }
         if need != Need::Model {
-            let is_unused =
-                |option: &Declaration| option.step.opens_encoder() || option.step == Step::Cache && !opens_translator;
+            // In memory, naming a model is how a caller allows one to be opened.
+            let is_permission = |option: &Declaration| option.name == "model" && matches!(self.caller, Caller::Memory);
+            let is_unused = |option: &Declaration| {
+                option.step.opens_encoder() && !is_permission(option) || option.step == Step::Cache && !opens_translator
+            };
             refuse(options, is_unused, "this job opens no encoder")?;
         }
         if need == Need::Threads && !opens_translator {

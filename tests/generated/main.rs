@@ -6,6 +6,7 @@ mod cpp;
 mod go;
 mod java;
 mod names;
+mod python;
 mod reference;
 mod spark;
 
@@ -49,7 +50,9 @@ fn block_comment(text: &str, indent: &str) -> String {
 
 #[test]
 fn the_generated_files_are_current() {
-    let files = [c::files(), cpp::files(), go::files(), java::files(), spark::files(), reference::files()].concat();
+    let files =
+        [c::files(), cpp::files(), go::files(), java::files(), python::files(), spark::files(), reference::files()]
+            .concat();
     let mut stale = Vec::new();
     for (name, content) in files {
         if std::fs::read_to_string(in_repository(&name)).is_ok_and(|committed| committed == content) {

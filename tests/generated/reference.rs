@@ -9,7 +9,7 @@ use crate::{File, NOTICE};
 
 const OPENING: &str = "# Requests and options
 
-An option has one name in C and C++, such as `keep_share`. In Go that is `KeepShare`, and in Java `withKeepShare`, except for
+An option has one name in C, C++ and Python, such as `keep_share`. In Go that is `KeepShare`, and in Java `withKeepShare`, except for
 `withSimilarities` and `withTables`. A choice such as `fast-align` is `BLI_ALIGNER_FAST_ALIGN`, `Aligner::fast_align`, `AlignerFastAlign` and
 `Aligner.FAST_ALIGN`. Where no default is given, a choice has its first value and anything else is off.
 

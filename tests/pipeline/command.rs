@@ -98,3 +98,11 @@ fn without_translations_there_is_no_lexicon_and_a_note() {
         assert_eq!(run.text(), "");
     }
 }
+
+#[test]
+fn the_short_help_fits_two_screens_and_the_long_one_has_everything() {
+    let bench = Workbench::new();
+    let (short, long) = (bench.run("induce -h").text(), bench.run("induce --help").text());
+    assert!(short.lines().count() <= 60 && short.contains("--model") && !short.contains("--margin"), "{short}");
+    assert!(long.find("--model <").unwrap() < long.find("--margin <").unwrap(), "{long}");
+}

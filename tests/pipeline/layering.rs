@@ -28,7 +28,7 @@ fn modules(folder: &Path, path: &[String]) -> BTreeMap<Vec<String>, String> {
 fn paths_named(module: &[String], text: &str) -> Vec<Vec<String>> {
     let mut paths = Vec::new();
     for found in Regex::new(r"((?:\w+::)+)(?:\{([^}]*)\}|(\w+))").unwrap().captures_iter(text) {
-        for last in found.get(2).or(found.get(3)).unwrap().as_str().split(',') {
+        for last in found.get(2).or(found.get(3)).unwrap().as_str().split(',').filter(|last| !last.trim().is_empty()) {
             let mut path = module.to_vec();
             for word in found[1].split("::").chain(last.trim().split("::")).filter(|word| !word.is_empty()) {
                 match word {

@@ -42,8 +42,8 @@ fn spans_follow_their_words() {
 
 #[test]
 fn a_span_without_words_of_its_own_is_kept_as_an_empty_one() {
-    assert_eq!(project("the [front] [door]", "die Haustür", "0-0 1-1-0.5 2-1-0.9"), "die ^ | Haustür");
-    assert_eq!(project("He [did] come", "Er kam", "0-0 2-1"), "Er ^");
+    assert_eq!(project("the [front] [door]", "die Haustür", "0-0 1-1-0.5 2-1-0.9"), "die^ | Haustür");
+    assert_eq!(project("He [did] come", "Er kam", "0-0 2-1"), "Er^");
     assert_eq!(project("[all]", "", ""), "^");
 }
 
@@ -55,12 +55,12 @@ fn what_links_cannot_tell_is_read_from_the_texts() {
         ("Hello [{name}] there", "Hallo, {name}!", "0-0", "{name}"),
         ("the [mail] server", "der E-Mail Server", "0-0 1-3 2-4", "E-Mail"),
         ("Open the [file] now", "지금 파일을 여세요", "0-2 2-1 3-0", "파일"),
-        ("Click [Save] now", "今すぐ保存をクリック", "1-1 1-2", "保存"),
+        ("Click [Save] now", "今すぐ保存をクリック", "0-4 1-2 2-0 2-1", "保存"),
         (
             "It failed.[ ]Try again.",
             "Es schlug fehl. Bitte erneut versuchen.",
             "0-0 1-2 2-3 3-6 4-5 5-7",
-            "Es schlug fehl.^",
+            "Es schlug fehl. ^",
         ),
         ("Use [ ] to go on", "Gehen Sie mit  weiter", "3-3 2-0", "Gehen Sie mit ^"),
         ("Type [Help] and pick [Help] then", "Hilfe tippen und Hilfe wählen", "1-3 4-0", "Hilfe | Hilfe"),

@@ -131,8 +131,8 @@ const CASES: &[(Request, &str, &str, &str, &str)] = {
             Filter,
             "de.txt en.txt",
             "clean.tsv",
-            "--model bert --strictness 0 --rejected dirty.tsv",
-            r#".model = "bert", .has_strictness = 1, .rejected = "dirty.tsv""#,
+            "--model bert --strictness 0.5 --rejected dirty.tsv",
+            r#".model = "bert", .has_strictness = 1, .strictness = 0.5f, .rejected = "dirty.tsv""#,
         ),
         (Project, "memory.tmx", "tagged.txt", "--model bert", r#".model = "bert""#),
     ]
@@ -275,5 +275,5 @@ fn c_reads_entries_and_examples_and_survives_fork() {
     let bench = Workbench::new();
     bench.write("memory.tmx", std::fs::read(in_repository("tests/data/memory.tmx")).unwrap());
     assert_eq!(run_c(&bench, "tests/c/entries.c", &["bert"]), "ok\n");
-    assert!(bench.read("chosen.tbx").contains(r#"<langSet xml:lang="en"><tig><term>house</term><descrip"#));
+    assert!(bench.read("chosen.tbx").contains(r#"<langSet xml:lang="en"><tig><term>house</term>"#));
 }

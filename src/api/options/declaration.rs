@@ -21,7 +21,7 @@ pub enum FlagForm {
 }
 
 pub struct Declaration<Options> {
-    /// In C and C++. Go and Java have it in camel case.
+    /// In C, C++ and Python. Go and Java have it in camel case.
     pub name: &'static str,
     pub help: &'static str,
     pub kind: Kind,
@@ -34,6 +34,8 @@ pub struct Declaration<Options> {
     pub takes_zero: bool,
     /// It is a file that is written.
     pub is_output: bool,
+    /// Most users want it, so the short help has it.
+    pub is_common: bool,
     pub needs: Option<&'static str>,
     pub excludes: &'static [&'static str],
     flag: Option<&'static str>,
@@ -73,6 +75,7 @@ impl<Options> Declaration<Options> {
             range: None,
             takes_zero: false,
             is_output: false,
+            is_common: false,
             needs: None,
             excludes: &[],
             flag: None,
@@ -92,6 +95,7 @@ impl<Options> Declaration<Options> {
         or_zero() range = Some([0.0, f64::INFINITY]);
         takes_zero() takes_zero = true;
         output() is_output = true;
+        common() is_common = true;
         needs(other: &'static str) needs = Some(other);
         excludes(others: &'static [&'static str]) excludes = others;
         /// Where it is not the name with hyphens.

@@ -53,11 +53,12 @@ options! {
     /// Which best matches become pairs.
     retrieval: Option<mine::Retrieval>, Mining;
     /// Keep the mined pairs that score over this.
-    threshold: Option<f32>, Mining, takes_zero(), shown_as("SCORE"), default("where the scores rise above chance");
+    threshold: Option<f32>, Mining, common(), takes_zero(), shown_as("SCORE"),
+        default("where the scores rise above chance");
     /// Keep only this share, the best, of all mined pairs or of those over `threshold`.
     keep_share: Option<f32>, Mining, flag("keep"), shown_as("SHARE"), range(0, 1);
     /// How words are linked.
-    aligner: Option<Method>, Alignment, default("context, or the method of a trained aligner");
+    aligner: Option<Method>, Alignment, common(), default("context, or the method of a trained aligner");
     /// What alignment compares.
     level: Option<Level>, Alignment;
     /// The encoder layer that alignment compares, or the first of several that it averages. Layer 0 is the embeddings.
@@ -74,16 +75,16 @@ options! {
     /// Keep each pair's similarity matrix, with the context, argmax, itermax or match aligner.
     keep_similarities: bool, InMemory, form(FlagForm::Absent);
     /// Keep at most this many translations of a word.
-    top: Option<usize>, Cut, default("all that score enough; from files of word vectors, 1");
+    top: Option<usize>, Cut, common(), default("all that score enough; from files of word vectors, 1");
     /// Leave out entries with fewer links. 1 keeps only words that were linked in sentence pairs.
     min_count: Option<usize>, Counting, or_zero();
     /// Leave out entries that score below this.
-    min_score: Option<f32>, Cut, takes_zero(), shown_as("SCORE"), range(0, 1),
+    min_score: Option<f32>, Cut, common(), takes_zero(), shown_as("SCORE"), range(0, 1),
         default("0.2 for a word's best translation, 0.3 for its others; none in a termbase");
     /// The defaults of the other options.
     preset: Option<Preset>, Preset;
     /// The CPU threads of a model that is opened, or of work without one.
-    threads: Option<usize>, Threads, or_zero(), default("one for each core");
+    threads: Option<usize>, Threads, common(), or_zero(), default("one for each core");
     /// The random seed of training and sampling. Training word vectors repeats exactly only on one thread.
     random_seed: Option<u64>, Random, or_zero(), default("0");
     /// Align with this trained aligner, and train none.
@@ -93,20 +94,21 @@ options! {
     /// A filter that was trained earlier, in place of a seed lexicon.
     filter: Option<Arc<Filter>>, Counting;
     /// Add terms of up to this many words on a side.
-    max_words: Option<usize>, Counting, range(1, MOST_WORDS as u64), default("1; in a termbase, 4 in the source");
+    max_words: Option<usize>, Counting, common(), range(1, MOST_WORDS as u64),
+        default("1; in a termbase, 4 in the source");
     /// The example sentences to keep for each entry.
     examples: Option<usize>, Examples,
         default("3 for JSON Lines, TBX, HTML and a lexicon that a request on files returns; otherwise none");
     /// Keep what the lexical tables of Moses and Marian are saved from.
     keep_tables: bool, Tables, form(FlagForm::Absent);
     /// How two monolingual corpora become a lexicon.
-    method: Option<Route>, Method;
+    method: Option<Route>, Method, common();
     /// An open translation model.
     translator: Option<Arc<Translator>>, Translation;
     /// The source language, such as de, for files and models that have several, and for the files that are written.
-    source_language: Option<String>, Languages, flag("source-lang"), shown_as("TAG");
+    source_language: Option<String>, Languages, common(), flag("source-lang"), shown_as("TAG");
     /// The target language.
-    target_language: Option<String>, Languages, flag("target-lang"), shown_as("TAG");
+    target_language: Option<String>, Languages, common(), flag("target-lang"), shown_as("TAG");
     /// The beam width of translation. 1 is greedy search.
     beam: Option<usize>, Translation, range(1, MAX_CHOICES as u64 / 2), default("the model's");
     /// Sample each token from the likeliest that hold this share of the probability.
@@ -121,18 +123,18 @@ options! {
     /// Use only so many of each language's commonest words, in word retrieval or from files of word vectors.
     max_vocabulary: Option<u64>, Vocabulary, default("100000 in retrieval; all in a file");
     /// The encoder to open: a name on the Hugging Face hub, perhaps with @REVISION, or a folder.
-    model: Option<PathBuf>, Model, shown_as("NAME|DIR"), default(DEFAULT_MODEL);
+    model: Option<PathBuf>, Model, common(), shown_as("NAME|DIR"), default(DEFAULT_MODEL);
     /// Where a model or a search runs.
-    device: Option<DeviceKind>, Device, form(FlagForm::Device), shown_as("auto|cpu|cuda|cuda:N");
+    device: Option<DeviceKind>, Device, common(), form(FlagForm::Device), shown_as("auto|cpu|cuda|cuda:N");
     /// Which GPU, counted from 0, if `device` is cuda.
     device_index: Option<usize>, Device, form(FlagForm::Absent), or_zero();
     /// The model's arithmetic.
     precision: Option<Precision>, Device;
     /// The most memory that a call and its model hold. The rest goes to scratch files, and what cannot is refused.
-    memory_limit: Option<u64>, Memory, flag("memory"), form(FlagForm::Size), shown_as("SIZE"),
+    memory_limit: Option<u64>, Memory, common(), flag("memory"), form(FlagForm::Size), shown_as("SIZE"),
         default("three quarters of the machine's or cgroup's, and nothing is refused");
     /// Keep finished work in this folder, and resume from what it holds. One call uses it at a time.
-    work_dir: Option<PathBuf>, WorkFolder, shown_as("DIR");
+    work_dir: Option<PathBuf>, WorkFolder, common(), shown_as("DIR");
     /// The encoding of files that are neither UTF-8 nor marked as UTF-16, such as windows-1252.
     encoding: Option<String>, Reading, shown_as("NAME");
     /// Read a malformed line as blank, and count it.
@@ -140,19 +142,21 @@ options! {
     /// The format of a file of sentence pairs.
     bitext_format: Option<BitextFormat>, Columns, flag("input-format"), default("by its extension or first bytes");
     /// The source's and the target's column in a file that has more, by number or name, such as 3,4.
-    columns: Option<String>, Columns, shown_as("SOURCE,TARGET");
+    columns: Option<String>, Columns, common(), shown_as("SOURCE,TARGET");
     /// Whether the text is tokenised, so that words are what lies between spaces. Lexical tables always take it so.
     words: Option<WordSplit>, Words, flag("tokenised"), form(FlagForm::SwitchTo(WordSplit::Spaces as u32));
     /// The language to embed the text as, which matters to the encoders of mBART and NLLB.
     side: Option<Side>, Side, default("the source, unless only `target_language` is given");
     /// The format of the lexicon.
-    lexicon_format: Option<LexiconFormat>, LexiconFile, flag("format"), default("by the output's extension, or else tsv");
+    lexicon_format: Option<LexiconFormat>, LexiconFile, common(), flag("format"),
+        default("by the output's extension, or else tsv");
     /// Also write a page on which to search, check and export the entries.
-    report_page: Option<PathBuf>, LexiconFile, flag("report"), output(), shown_as("FILE.html");
+    report_page: Option<PathBuf>, LexiconFile, common(), flag("report"), output(), shown_as("FILE.html");
     /// Also write the lexical table of p(source | target).
     reverse_table: Option<PathBuf>, Tables, output();
     /// A file of known translations, to train a filter on or to map word vectors by.
-    seed_lexicon_file: Option<PathBuf>, Seed, flag("seed-lexicon"), alias("supervised"), excludes(&["seed_lexicon"]);
+    seed_lexicon_file: Option<PathBuf>, Seed, common(), flag("seed-lexicon"), alias("supervised"),
+        excludes(&["seed_lexicon"]);
     /// Save the filter that is trained on a seed lexicon.
     save_filter: Option<PathBuf>, Counting, output();
     /// Use a saved filter in place of a seed lexicon.
@@ -162,19 +166,20 @@ options! {
     /// Align with a saved aligner, and train none.
     load_aligner: Option<PathBuf>, Alignment, excludes(&["save_aligner", "trained_aligner"]);
     /// Take the links from this file, which indexes words split at spaces, and open no model.
-    links: Option<PathBuf>, Links;
+    links: Option<PathBuf>, Links, common();
     /// Write each link as i-j-score.
-    link_scores: bool, LinkFile, flag("scores");
+    link_scores: bool, LinkFile, common(), flag("scores");
     /// Draw each pair's links as a grid of its words, under its line.
-    draw_links: bool, LinkFile, flag("show");
+    draw_links: bool, LinkFile, common(), flag("show");
     /// The format of the scored pairs.
-    pair_format: Option<PairFormat>, PairFile, flag("format"), default("by the output's extension, or else tsv");
+    pair_format: Option<PairFormat>, PairFile, common(), flag("format"),
+        default("by the output's extension, or else tsv");
     /// A file for the source side alone: its sentences, line for line with the target's, or its word vectors.
-    source_output: Option<PathBuf>, SideFiles, output(), needs("target_output");
+    source_output: Option<PathBuf>, SideFiles, common(), output(), needs("target_output");
     /// The same for the target side.
-    target_output: Option<PathBuf>, SideFiles, output(), needs("source_output");
+    target_output: Option<PathBuf>, SideFiles, common(), output(), needs("source_output");
     /// Append the two one-based line numbers to each pair. Those of a group of sentences are joined by commas.
-    line_numbers: bool, Places;
+    line_numbers: bool, Places, common();
     /// Append the two ids, where the files have an id and a tab before each sentence, as BUCC's do.
     ids: bool, Places, excludes(&["line_numbers"]);
     /// Ready-made vectors of the source: for mining one for each line, as .npy or raw floats; for phrase-based
@@ -187,7 +192,8 @@ options! {
     /// Raw floats have 16 bits, not 32.
     fp16: bool, RawVectors, needs("vector_width");
     /// The mBART, NLLB or T5 model to open: a name on the Hugging Face hub, or a folder.
-    translator_model: Option<PathBuf>, Translation, flag("translator"), shown_as("NAME|DIR"), excludes(&["translator"]);
+    translator_model: Option<PathBuf>, Translation, common(), flag("translator"), shown_as("NAME|DIR"),
+        excludes(&["translator"]);
     /// Save the generated sentence pairs, as two tab-separated columns.
     save_bitext: Option<PathBuf>, Generated, output();
     /// The values in a word vector.
@@ -207,7 +213,7 @@ options! {
     /// Start from the words that are spelled the same.
     identical: bool, Supervision, excludes(&["seed_lexicon", "seed_lexicon_file"]);
     /// How the joint word vectors are trained.
-    joint_method: Option<JointMethod>, Joint;
+    joint_method: Option<JointMethod>, Joint, common();
     /// How translations are ranked by word vectors.
     vector_retrieval: Option<vectors::Retrieval>, VectorRetrieval, flag("retrieval");
     /// Rounds of back-translation.
@@ -247,17 +253,17 @@ options! {
     /// What a T5 model reads before each sentence. {source} and {target} stand for the languages, as in <2{target}>.
     prefix: Option<String>, Translation, default("what the model lists for the two languages");
     /// Leave out the source terms of this lexicon, termbase or list, in any of their forms.
-    exclude: Option<PathBuf>, Terms;
+    exclude: Option<PathBuf>, Terms, common();
     /// A list of further function words, of either language. No term starts or ends with one.
-    stop_words: Option<PathBuf>, Terms;
+    stop_words: Option<PathBuf>, Terms, common();
     /// Two files of text translate each other line by line, and need no mining.
-    line_by_line: bool, Terms;
+    line_by_line: bool, Terms, common();
     /// The lexicon or termbase whose translations must be used.
-    glossary: Option<PathBuf>, Glossary;
+    glossary: Option<PathBuf>, Glossary, common();
     /// Take each line of the documents as a sentence.
-    presplit: bool, Documents;
+    presplit: bool, Documents, common();
     /// How readily a pair is rejected.
-    strictness: Option<f32>, Cleaning, takes_zero(), range(0, 1), default("0.5");
+    strictness: Option<f32>, Cleaning, common(), takes_zero(), range(0, 1), default("0.5");
     /// Write what is left out to this file: line, reason, source and target.
-    rejected: Option<PathBuf>, Rejected, output();
+    rejected: Option<PathBuf>, Rejected, common(), output();
 }

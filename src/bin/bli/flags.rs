@@ -9,6 +9,8 @@ use bli::{Error, Result};
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches};
 
+const MOST_IN_SHORT_HELP: usize = 24;
+
 /// What one word of the command line gives: a value for its option, and perhaps one for another.
 #[derive(Clone)]
 struct Parsed {
@@ -115,13 +117,19 @@ fn flag(option: &'static Declaration, spec: &Spec) -> Option<Arg> {
         Some(Spelling::SecondOf(_)) => return None,
         Some(Spelling::Argument) => return Some(arg.value_name(option.name.to_uppercase()).required(true)),
     };
-    let heading = Some(option.step.heading()).filter(|&heading| heading != "Options");
-    Some(arg.allow_hyphen_values(option.kind == Kind::Number).help_heading(heading))
+    let heading = Some(option.step.heading()).filter(|&heading| heading != "Options" && !option.is_common);
+    let is_hidden = has_many(spec) && !option.is_common;
+    Some(arg.allow_hyphen_values(option.kind == Kind::Number).help_heading(heading).hide_short_help(is_hidden))
+}
+
+/// Whether `-h` shows only the common ones.
+pub fn has_many(spec: &Spec) -> bool {
+    spec.options().filter(|option| option.flag_name().is_some()).count() > MOST_IN_SHORT_HELP
 }
 
 pub fn of(spec: &Spec) -> Vec<Arg> {
     let mut options = Vec::from_iter(spec.options());
-    options.sort_by_key(|option| option.step);
+    options.sort_by_key(|option| (!option.is_common, option.step));
     options.into_iter().filter_map(|option| flag(option, spec)).collect()
 }
 

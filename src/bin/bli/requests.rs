@@ -45,7 +45,10 @@ fn subcommand(request: Request, name: &'static str) -> Command {
         _ => Some(output.value_name("FILE").help("Write to this file, which is replaced only by a finished result")),
     };
     let summary = path("summary").long("summary").value_name("FILE.json").help_heading("Output");
+    let summary = summary.hide_short_help(flags::has_many(spec));
     Command::new(name)
+        .after_help(if flags::has_many(spec) { "These are the common options. --help has them all." } else { "" })
+        .after_long_help("")
         .about(request.value().help.trim_end_matches('.'))
         .args(inputs)
         .args(output)

@@ -18,6 +18,7 @@ const SAMPLE_BYTES: usize = 20_000;
 /// The most letters in an ending, where no stemmer tells.
 pub const LONGEST_ENDING: usize = 3;
 const HEAD_FIRST: &str = "fr es pt it ca ro";
+const SLAVIC: &str = "ru uk be pl cs sk bg sr hr sl";
 const WITHOUT_COMPOUNDS: &str = "en fr es pt it ca ro ru uk pl cs sk bg sr hr sl";
 
 pub struct Grammar {
@@ -114,6 +115,13 @@ pub fn plain(word: &str) -> String {
 
 fn shared_start(a: &str, b: &str) -> usize {
     a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
+}
+
+/// Without the vowel that Slavic words have before their last consonant only where no ending follows: `папок`, `папка`.
+fn without_fleeting_vowel(word: &str) -> Option<String> {
+    let mut letters = word.chars();
+    let (consonant, vowel) = (letters.next_back()?, letters.next_back()?);
+    ("eоеё".contains(vowel) && "kclnкцлн".contains(consonant)).then(|| format!("{}{consonant}", letters.as_str()))
 }
 
 impl Grammar {
@@ -232,7 +240,12 @@ impl Grammar {
     /// The general rule, which also catches what a stemmer misses: two words differ only in a short ending.
     pub fn may_be_forms(&self, a: &str, b: &str) -> bool {
         let (a, b) = (plain(a), plain(b));
-        let shared = shared_start(&a, &b);
+        let drops_vowel = |a: &str, b: &str| without_fleeting_vowel(a).is_some_and(|a| self.differ_in_ending(&a, b));
+        self.differ_in_ending(&a, &b) || self.is_one_of(SLAVIC) && (drops_vowel(&a, &b) || drops_vowel(&b, &a))
+    }
+
+    fn differ_in_ending(&self, a: &str, b: &str) -> bool {
+        let shared = shared_start(a, b);
         let ending = a[shared..].chars().count().max(b[shared..].chars().count());
         let longest = if self.has_stemmer() { LONGEST_ENDING - 1 } else { LONGEST_ENDING };
         // A Korean syllable is several letters' worth.
