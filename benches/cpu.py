@@ -20,8 +20,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import cpu_peers
 import bli
+import cpu_peers
 import numpy as np
 
 HERE = Path(__file__).resolve().parent

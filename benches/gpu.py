@@ -36,7 +36,17 @@ def build(folder: Path, python_version: str) -> None:
     for message in (message for message in messages if message["reason"] == "compiler-artifact"):
         if name := PROGRAMS.get((message["target"]["name"], message["target"]["kind"][0])):
             shutil.copy(message["executable"], folder / name)
-    install = [sys.executable, "-m", "pip", "install", "-q", "--upgrade", "--no-deps", "--target", str(folder / "python")]
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--upgrade",
+        "--no-deps",
+        "--target",
+        str(folder / "python"),
+    ]
     subprocess.run([*install, str(Path(__file__).resolve().parent.parent)], check=True)
     subprocess.run([*install, "--only-binary", ":all:", "--python-version", python_version, "cffi"], check=True)
     # A second copy of the command.

@@ -1,8 +1,10 @@
 """Word links."""
 
+import struct
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any, NamedTuple, Unpack, overload
 
 import numpy as np
@@ -11,15 +13,15 @@ from numpy.typing import NDArray
 from ._call import Call, number_of, with_default_model
 from ._errors import ArgumentError
 from ._inputs import sides_of
-from ._native import NULL, Resource, StrPath, batch, copy_array, create, ffi, invoke, lib, offsets_of, outputs
+from ._native import NULL, Resource, StrPath, batch, create, ffi, invoke, lib, offsets_of, outputs
 from ._options import Options
-from ._spans import Span, from_bytes, of_tokens, to_bytes
+from ._spans import SPAN, Span, from_bytes, of_tokens, to_bytes
 from ._trained import TrainedAligner
 
 Sentence = str | Sequence[str]
 """Raw text, or your own tokens."""
 
-LINK = np.dtype([("source", np.uint32), ("target", np.uint32), ("score", np.float32)])
+LINK = struct.Struct("IIf")
 
 
 class Link(NamedTuple):
@@ -30,19 +32,36 @@ class Link(NamedTuple):
     score: float
 
 
-@dataclass(frozen=True, slots=True)
+# Link._make, without its Python frame.
+as_link = partial(tuple.__new__, Link)
+
+
+@dataclass(frozen=True)
 class Alignment:
     """One sentence pair. As a string, it is a line of i-j links."""
 
     source: str
     target: str
-    source_spans: list[Span]
-    target_spans: list[Span]
-    links: list[Link]
-    similarities: NDArray[np.float32] | None
+    similarities: NDArray[np.float32] | None = field(compare=False, repr=False)
     """With `keep_similarities`, the cosines of source words (rows) with target words."""
-    is_done: bool
+    is_done: bool = field(repr=False)
     """False for a pair that `keep_going` passed over, because it is too long."""
+    # C's structs. Most callers read only some, and making objects of all can take longer than aligning.
+    _links: bytes = field(repr=False)
+    _source_spans: bytes = field(repr=False)
+    _target_spans: bytes = field(repr=False)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return list(map(as_link, LINK.iter_unpack(self._links)))
+
+    @cached_property
+    def source_spans(self) -> list[Span]:
+        return from_bytes(self.source, self._source_spans)
+
+    @cached_property
+    def target_spans(self) -> list[Span]:
+        return from_bytes(self.target, self._target_spans)
 
     @property
     def source_words(self) -> list[str]:
@@ -58,16 +77,16 @@ class Alignment:
         return [(sources[link.source], targets[link.target]) for link in self.links]
 
     def __str__(self) -> str:
-        return " ".join(f"{link.source}-{link.target}" for link in self.links)
+        return " ".join([f"{source}-{target}" for source, target, _ in LINK.iter_unpack(self._links)])
 
 
-def copy_list(items: Any, offsets: Any, index: int, dtype: Any, width: int = 1) -> NDArray[Any]:
-    """One list of a batch, whose items have `width` values each."""
-    return copy_array(items + offsets[index], width * (offsets[index + 1] - offsets[index]), dtype)
+def copy_list(batch_of_lists: list[Any], index: int) -> bytes:
+    items, offsets = batch_of_lists
+    return bytes(ffi.buffer(items[offsets[index] : offsets[index + 1]]))
 
 
 class Alignments(Resource, Sequence[Alignment]):
-    """The result of `align`. A pair becomes Python objects only when it is read."""
+    """The result of `align`."""
 
     def __init__(self, handle: Any, texts: list[list[str]], statuses: Any) -> None:
         super().__init__(handle)
@@ -90,17 +109,14 @@ class Alignments(Resource, Sequence[Alignment]):
     def __repr__(self) -> str:
         return f"<bli.Alignments of {len(self)} pairs>"
 
-    def _spans(self, index: int, side: int) -> list[Span]:
-        words, offsets = self._words[side]
-        return from_bytes(self._texts[side][index], copy_list(words, offsets, index, np.uint32, 2).reshape(-1, 2))
-
     def _pair(self, index: int) -> Alignment:
-        sources, targets = self._spans(index, 0), self._spans(index, 1)
-        links = list(map(Link._make, copy_list(self._links[0], self._links[1], index, LINK).tolist()))
-        cosines = copy_list(self._similarities[0], self._similarities[1], index, np.float32)
-        similarities = cosines.reshape(len(sources), len(targets)) if cosines.size else None
+        sources, targets = copy_list(self._words[0], index), copy_list(self._words[1], index)
+        similarities = None
+        if cosines := copy_list(self._similarities, index):
+            similarities = np.frombuffer(bytearray(cosines), np.float32).reshape(len(sources) // SPAN.size, -1)
         is_done = self._statuses == NULL or self._statuses[index] < lib.BLI_ITEM_INVALID
-        return Alignment(self._texts[0][index], self._texts[1][index], sources, targets, links, similarities, is_done)
+        texts = self._texts[0][index], self._texts[1][index]
+        return Alignment(*texts, similarities, is_done, copy_list(self._links, index), sources, targets)
 
     def project(self, spans: Iterable[Iterable[tuple[int, int]]]) -> list[list[Span]]:
         """For each pair, where these spans of its source, such as names, lie in its target. None is lost."""
@@ -111,9 +127,7 @@ class Alignments(Resource, Sequence[Alignment]):
         projected = ffi.new("bli_span[]", len(flat))
         statuses = NULL if self._statuses == NULL else ffi.new("bli_item_status[]", len(self))
         invoke(lib.bli_alignments_project, self._handle, flat, offsets, projected, statuses)
-        rows = copy_array(projected, 2 * len(flat), np.uint32).reshape(-1, 2)
-        bounds = zip(self._texts[1], pairwise(offsets), strict=True)
-        return [from_bytes(target, rows[start:end]) for target, (start, end) in bounds]
+        return [from_bytes(text, copy_list([projected, offsets], index)) for index, text in enumerate(self._texts[1])]
 
     def trained_aligner(self) -> TrainedAligner:
         """What the mlp or fast-align aligner learned from these pairs."""

@@ -76,6 +76,9 @@ class Call:
         self._on_report = options.pop("on_report", None)
         self._raised: BaseException | None = None
         self.model = options.pop("model")._handle if isinstance(options.get("model"), Resource) else NULL
+        # In C, a first layer of 0 without a count means the default layers.
+        if options.get("first_layer") == 0:
+            options["layer_count"] = options.get("layer_count") or 1
         self._structs = [
             Struct("bli_call_options", {name: options.pop(name, None) for name in OF_THE_CALL}),
             Struct(struct, options),
@@ -118,7 +121,7 @@ class Call:
         return report
 
     def create(self, kind: str, function: Callable[..., int], *arguments: Any, statuses: Any = None) -> Any:
-        """For a function whose parameters end with the options, the call's options, a new handle and perhaps statuses."""
+        """For a function whose last parameters are both structs, a new handle and perhaps statuses."""
         last = [] if statuses is None else [statuses]
         return create(kind, lambda out: self.run(function, *arguments, self.options, self.control, out, *last))
 

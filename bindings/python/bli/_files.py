@@ -15,8 +15,9 @@ from ._native import NULL, StrPath, lib, terminated
 from ._options import Options
 from ._report import Report
 
-# A list's item must stay one line.
-LINE_BREAKS = str.maketrans("\r\n", "  ")
+
+def as_line(text: str) -> str:
+    return str.replace(text, "\r", " ").replace("\n", " ") + "\n"
 
 
 class Scratch:
@@ -31,7 +32,7 @@ class Scratch:
             value.save(path := path.with_suffix(".jsonl"))
         else:
             with path.open("w", encoding="utf-8") as file:
-                file.writelines(str.translate(line, LINE_BREAKS) + "\n" for line in value)
+                file.writelines(map(as_line, value))
         return path
 
     def _prepare(self, request: Request, inputs: Sequence[Any], options: Mapping[str, Any]) -> tuple[Call, list[Any]]:
@@ -41,9 +42,13 @@ class Scratch:
         paths = [terminated(self.file_of(each, f"list {number}")) for number, each in enumerate(inputs, 1)]
         return call, [call.model, number_of("request", request), paths, len(paths)]
 
-    def run(self, request: Request, inputs: Sequence[Any], output: StrPath | None, options: Mapping[str, Any]) -> Report:
+    def run(
+        self, request: Request, inputs: Sequence[Any], output: StrPath | None, options: Mapping[str, Any]
+    ) -> Report:
         call, arguments = self._prepare(request, inputs, options)
-        return call.run(lib.bli_run, *arguments, NULL if output is None else terminated(output), call.options, call.control)
+        return call.run(
+            lib.bli_run, *arguments, NULL if output is None else terminated(output), call.options, call.control
+        )
 
     def lexicon(self, request: Request, inputs: Sequence[Any], options: Mapping[str, Any]) -> Lexicon:
         call, arguments = self._prepare(request, inputs, options)

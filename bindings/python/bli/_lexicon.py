@@ -29,7 +29,7 @@ from ._native import (
 )
 from ._options import FileOptions
 from ._report import Note
-from ._spans import Span, from_bytes
+from ._spans import SPAN, Span, from_bytes
 from ._trained import Filter
 
 
@@ -146,7 +146,7 @@ class Lexicon(Resource, Sequence[Entry]):
     def _context(self, index: int, example: int, side: int) -> Context:
         text, length, word, segment, id_length = outputs(lib.bli_lexicon_example, self._handle, index, example, side)
         sentence = ffi.unpack(text, length).decode()
-        [span] = from_bytes(sentence, np.array([[word.start, word.end]]))
+        [span] = from_bytes(sentence, SPAN.pack(word.start, word.end))
         return Context(sentence, span, ffi.unpack(segment, id_length).decode())
 
     def concepts(self) -> list[Concept]:

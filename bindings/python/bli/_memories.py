@@ -76,7 +76,9 @@ def align_sentences(source: Text, target: Text, **options: Unpack[Options]) -> l
     """
     options.setdefault("presplit", not is_path(source) and not is_path(target))
     with scratch() as files:
-        lines = files.lines("align-sentences", [source, target], {**options, "line_numbers": True, "pair_format": "tsv"})
+        lines = files.lines(
+            "align-sentences", [source, target], {**options, "line_numbers": True, "pair_format": "tsv"}
+        )
 
     def indices(numbers: str) -> list[int]:
         return [int(number) - 1 for number in numbers.split(",") if number]
@@ -86,7 +88,7 @@ def align_sentences(source: Text, target: Text, **options: Unpack[Options]) -> l
 
 
 def filter(source: Pairs, target: Text | None = None, **options: Unpack[Options]) -> Filtered:
-    """The good pairs, in order, and the others with a reason. `run("filter", ...)` writes a memory in its own format."""
+    """The good pairs, in order, and the others with a reason. `run` writes a memory in its own format."""
     given = dict(options)
     inputs = paths_or_lists(source, target, given)
     with scratch() as files:

@@ -35,7 +35,8 @@ def invoke(function: Callable[..., int], *arguments: Any) -> None:
     error = ffi.new("bli_error **")
     status = function(*arguments, error)
     if status != lib.BLI_OK:
-        message = string(lib.bli_error_message(ffi.gc(error[0], lib.bli_error_free)))
+        with ffi.gc(error[0], lib.bli_error_free) as owned:
+            message = string(lib.bli_error_message(owned))
         raise ERRORS.get(status, _errors.Error)(message)
 
 

@@ -76,7 +76,9 @@ def mine_vectors(source: ArrayLike, target: ArrayLike, **options: Unpack[Options
     """The same from sentence vectors of any origin, a row for each sentence. It opens no model."""
     sources, targets = (np.ascontiguousarray(side, np.float32) for side in (source, target))
     if sources.ndim != 2 or sources.shape[1:] != targets.shape[1:]:
-        raise ArgumentError(f"the shapes {sources.shape} and {targets.shape} are not those of two matrices of one width")
+        raise ArgumentError(
+            f"the shapes {sources.shape} and {targets.shape} are not those of two matrices of one width"
+        )
     call = Call(options)
     vectors = floats(sources), len(sources), floats(targets), len(targets), sources.shape[1]
     return copy_pairs(call.create("pairs", lib.bli_model_mine_vectors, call.model, *vectors))

@@ -1,12 +1,15 @@
 """Between the library's byte offsets and Python's string indices."""
 
+import struct
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import ArgumentError
+
+SPAN = struct.Struct("II")
 
 
 class Span(NamedTuple):
@@ -22,10 +25,11 @@ def character_starts(text: str) -> NDArray[np.intp]:
     return np.flatnonzero(encoded & 0xC0 != 0x80)
 
 
-def from_bytes(text: str, spans: NDArray[Any]) -> list[Span]:
-    """`spans` has a row of two byte offsets for each."""
-    indices = spans if text.isascii() else character_starts(text).searchsorted(spans)
-    return list(map(Span._make, indices.tolist()))
+def from_bytes(text: str, spans: bytes) -> list[Span]:
+    """`spans` is an array of bli_span."""
+    if not text.isascii():
+        spans = character_starts(text).searchsorted(np.frombuffer(spans, np.uint32)).astype(np.uint32).tobytes()
+    return list(map(Span._make, SPAN.iter_unpack(spans)))
 
 
 def to_bytes(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

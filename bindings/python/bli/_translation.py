@@ -44,7 +44,7 @@ def smt_translate(system: StrPath, text: Text, **options: Unpack[Options]) -> li
         return files.lines("smt translate", [system, text], options)
 
 
-def smt_score(language_model: StrPath, text: Text, **options: Unpack[Options]) -> NDArray[np.float64]:
+def smt_score(arpa: StrPath, text: Text, **options: Unpack[Options]) -> NDArray[np.float64]:
     """Each line's log probability, to base 10, under an ARPA language model."""
     with scratch() as files:
-        return np.array(files.lines("smt score", [language_model, text], options), np.float64)
+        return np.array(files.lines("smt score", [arpa, text], options), np.float64)

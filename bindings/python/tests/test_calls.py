@@ -33,7 +33,7 @@ def test_errors_are_exceptions_that_name_the_cause(model: bli.Model) -> None:
         (ValueError, "'itermax'", lambda: model.align_pair("a", "b", aligner="best")),
         (ValueError, "1 sources, but 2 targets", lambda: model.align(["a"], ["b", "c"])),
         (ValueError, "`threads` has no effect", lambda: model.embed(["a"], threads=1)),
-        (ValueError, "`margin` has no effect", lambda: model.run("embed", "de.txt", output="x.npy", margin="ratio")),
+        (ValueError, "`margin` has no effect", lambda: model.run("embed", "de.txt", output="x.npy", margin="distance")),
         (ValueError, "shapes", lambda: bli.mine_vectors(np.ones((2, 3)), np.ones((2, 4)))),
         (ValueError, "NUL", lambda: bli.induce("de.txt\0x", "en.txt")),
         (TypeError, "similar ones are threshold", lambda: model.mine(["a"], ["b"], treshold=1)),
@@ -93,7 +93,11 @@ def test_another_thread_cancels() -> None:
 def test_16_threads_on_one_model_get_the_results_of_one(model: bli.Model, de: list[str], en: list[str]) -> None:
     def work(start: int) -> object:
         sources, targets = de[start : start + 40], en[start : start + 40]
-        return model.embed(sources).tobytes(), list(model.align(sources, targets)), list(model.lexicon(sources, targets))
+        return (
+            model.embed(sources).tobytes(),
+            list(model.align(sources, targets)),
+            list(model.lexicon(sources, targets)),
+        )
 
     expected = list(map(work, range(64)))
     with ThreadPoolExecutor(16) as pool:

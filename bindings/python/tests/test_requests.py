@@ -52,10 +52,12 @@ def test_mine_and_score(command: Command, model: bli.Model, de: list[str], en: l
 
 
 def test_align(command: Command, model: bli.Model, de: list[str], en: list[str]) -> None:
-    expected = [row[0] for row in command("align de.txt en.txt --model bert --method itermax --layer 1")]
-    options: bli.Options = {"aligner": "itermax", "first_layer": 1}
+    expected = [row[0] for row in command("align de.txt en.txt --model bert --method itermax --layer 0")]
+    options: bli.Options = {"aligner": "itermax", "first_layer": 0}
     assert list(map(str, model.align(de, en, words="spaces", **options))) == expected
-    assert list(map(str, model.align([line.split() for line in de], [line.split() for line in en], **options))) == expected
+    assert (
+        list(map(str, model.align([line.split() for line in de], [line.split() for line in en], **options))) == expected
+    )
     pair = model.align_pair(de[0], en[0], keep_similarities=True, **options)
     assert pair.similarities is not None and pair.similarities.shape == (len(pair.source_words), len(pair.target_words))
 
@@ -69,7 +71,9 @@ def test_what_was_trained_is_kept(de: list[str], en: list[str]) -> None:
 
 def test_translate(command: Command, de: list[str]) -> None:
     Path("few.txt").write_text("\n".join(de[:4]))
-    expected = [row[0] for row in command("translate few.txt --model nllb --source-lang de --target-lang en --max-length 5")]
+    expected = [
+        row[0] for row in command("translate few.txt --model nllb --source-lang de --target-lang en --max-length 5")
+    ]
     options: bli.Options = {"source_language": "de", "target_language": "en", "max_length": 5}
     assert bli.translate("few.txt", translator_model="nllb", **options) == expected
     assert bli.Translator("nllb").translate(de[:4], **options) == expected
@@ -118,7 +122,10 @@ def test_filter(command: Command, model: bli.Model, de: list[str], en: list[str]
     expected = bli.Filtered(kept, [bli.Rejection(int(line), *rest) for line, *rest in rejected])
     assert model.filter(de, en) == model.filter("de.txt", "en.txt") == expected
     untidy = [("", "blank"), ("a\tb\r\nc", "a\tb\r\nc")]
-    assert model.filter(untidy).rejected == [bli.Rejection(1, "empty", *untidy[0]), bli.Rejection(2, "untranslated", *untidy[1])]
+    assert model.filter(untidy).rejected == [
+        bli.Rejection(1, "empty", *untidy[0]),
+        bli.Rejection(2, "untranslated", *untidy[1]),
+    ]
 
 
 def test_project(command: Command, model: bli.Model) -> None:
