@@ -118,8 +118,8 @@ func copyAlignments(aligned *C.bli_alignments, statuses []ItemStatus) []Alignmen
 	return pairs
 }
 
-// Project carries each pair's list of source spans, such as tags or names, over to its target. Places lie on word
-// borders, nest as the spans did and never cross. A span without words of its own becomes an empty one.
+// Project carries each pair's list of source spans, such as tags or names, over to its target. Places may end inside
+// a compound, nest as the spans did and never cross. A span without words of its own becomes an empty one.
 func (a *Alignments) Project(spans [][]Span) ([][]Span, []ItemStatus, error) {
 	if err := sameLengths(a.count, len(spans)); err != nil {
 		return nil, nil, err

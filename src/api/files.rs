@@ -129,7 +129,7 @@ impl<'c, 'a> Files<'c, 'a> {
     /// For the formats that must name both languages.
     pub fn note_unknown_languages(&self, languages: &[Option<String>; 2]) {
         if languages.iter().any(|language| language.as_deref().and_then(valid_tag).is_none()) {
-            let text = "the file marks a language as undetermined; `source_language` and `target_language` name them, such as de";
+            let text = "the output marks a language as undetermined; `source_language` and `target_language` name them, such as de";
             self.call.job.note([NoteKind::Advice.note(text)]);
         }
     }

@@ -1,4 +1,4 @@
-//! What a pair's links leave out. The limits were set by hand on news with planted faults.
+//! What a pair's links leave out. The limits were chosen, not fitted, on news with planted faults.
 
 use super::Reason;
 use crate::align::Alignment;

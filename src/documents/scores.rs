@@ -2,7 +2,7 @@
 //!
 //! As in IBM's first model, a word is explained by the mean of its affinities to the other side's words. That is set against
 //! its mean over all sentences nearby, so that common words say nothing, and a needless sentence dilutes all the others.
-//! The constants were set by hand on the development article of Text+Berg.
+//! The constants were chosen, not fitted, on the development article of Text+Berg.
 
 use std::ops::Range;
 

@@ -106,7 +106,10 @@ impl TextFile {
     }
 
     pub fn skip_at(&self, line: usize, skip: Skip) {
-        self.reading.skipped.add(skip, format_args!("{}:{line}", self.name()));
+        // A reader that keeps all pairs judges the empty ones itself.
+        if !(self.reading.keeps_all && skip == Skip::EmptySide) {
+            self.reading.skipped.add(skip, format_args!("{}:{line}", self.name()));
+        }
     }
 
     pub(super) fn extension(&self) -> String {

@@ -46,13 +46,14 @@ impl Form {
         Vec::from_iter(forms.iter().map(|form| format!("{} ({})", form.text, form.count))).join("; ")
     }
 
-    /// `None` if it is no such list.
-    pub fn parse_list(list: &str) -> Option<Vec<Self>> {
-        let form = |item: &str| {
-            let (text, count) = item.strip_suffix(')')?.rsplit_once(" (")?;
-            Some(Self { text: text.into(), count: count.parse().ok()? })
+    /// A form that a reviewer has typed in has no count.
+    pub fn parse_list(list: &str) -> Vec<Self> {
+        let counted = |item: &str| {
+            let (text, count) = item.strip_suffix(')')?.rsplit_once('(')?;
+            Some(Self { text: text.trim_end().into(), count: count.parse().ok()? })
         };
-        list.split("; ").filter(|item| !item.is_empty()).map(form).collect()
+        let items = list.split(';').map(str::trim).filter(|item| !item.is_empty());
+        items.map(|item| counted(item).unwrap_or_else(|| Self { text: item.into(), count: 0 })).collect()
     }
 }
 

@@ -81,8 +81,9 @@ impl Memory {
     pub fn require(&self, bytes: usize, what: &str) -> Result<()> {
         let Some(ledger) = self.0.as_ref().filter(|ledger| ledger.is_strict) else { return Ok(()) };
         let (needed, limit) = (ledger.spent().saturating_add(bytes) / 5 * 8, ledger.limit);
+        // The advice leaves room for the small amounts that are charged next.
         let message =
-            || format!("{what} needs a memory limit of {}M or more, not {}M", (needed >> 20) + 1, limit >> 20);
+            || format!("{what} needs a memory limit of {}M or more, not {}M", (needed >> 20) + 4, limit >> 20);
         if needed <= limit { Ok(()) } else { Err(Error::new(ErrorKind::OutOfMemory, message())) }
     }
 
@@ -101,7 +102,8 @@ impl Memory {
     /// The same for the model, which counts once however often it is used.
     pub fn charge_model(&self, bytes: usize) -> Result<()> {
         self.0.iter().for_each(|ledger| _ = ledger.in_model.fetch_max(bytes, Relaxed));
-        self.require(0, "the model, with its threads,")
+        let with_advice = |error: Error| Error::new(error.kind(), format!("{error}; fewer `threads` need less"));
+        self.require(0, "the model, with its threads,").map_err(with_advice)
     }
 
     /// Grants an array more of the heap, or else names the folder that it must move to.

@@ -1,6 +1,6 @@
 //! How much a concept is a term of this text, and how sure its translation is.
 //!
-//! The score is a product of shares, each of which answers one question. The constants were set by hand.
+//! The score is a product of shares, each of which answers one question. The constants are chosen, not fitted.
 
 use foldhash::{HashMap, HashSet};
 

@@ -35,7 +35,10 @@ fn wrapping_width(lines: &dyn Texts) -> Option<usize> {
     widths.sort_unstable();
     let width = *widths.get(widths.len() * 9 / 10).filter(|width| (30..=160).contains(*width))?;
     let broken = filled.iter().filter(|line| is_open(line) && 4 * line.chars().count() > 3 * width).count();
-    (5 * broken >= 2 * filled.len() && broken > 1).then_some(width)
+    // A paragraph's last line says nothing.
+    let is_filled = |line: usize| !lines.get(line).trim().is_empty();
+    let inner = (1..lines.count()).filter(|&line| is_filled(line - 1) && is_filled(line)).count();
+    (5 * broken >= 2 * inner && broken > 1).then_some(width)
 }
 
 impl Document {

@@ -72,3 +72,11 @@ fn running_text_is_split_and_folders_are_paired_by_name() {
     assert_eq!(bench.run("align-sentences a b --model both --format tmx").text().matches("<tu>").count(), 3);
     assert_eq!(bench.run("align-sentences a b --model both -o a/one.txt").status, 2);
 }
+
+#[test]
+fn a_short_wrapped_text_is_not_cut_at_a_capital() {
+    let text = std::fs::read_to_string(crate::common::in_repository("examples/manual.en.txt")).unwrap();
+    let lines = Vec::from_iter(text.lines());
+    let found = bli::text::running::Document::of(&lines, false, &Default::default()).unwrap();
+    assert_eq!(found.sentences.iter().nth(4), Some("Customers in the United States can also order a drive by phone."));
+}

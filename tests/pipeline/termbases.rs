@@ -162,3 +162,10 @@ fn a_check_allows_inflection_and_compounds_and_fails_on_a_wrong_term() {
         assert_eq!((run.status, findings.lines().count()), (1, 1));
     }
 }
+
+#[test]
+fn variants_that_are_typed_into_a_sheet_are_kept() {
+    let converted =
+        Workbench::new().pipe("convert -", "file\tDatei\t0.9\t3\tfiles\u{a0}(2);file's\t\tAkte\tterm\n").text();
+    assert_eq!(converted, "file\tDatei\t0.9000\t3\tfiles (2); file's (0)\t\tAkte (0)\tterm\n");
+}

@@ -96,7 +96,7 @@ pub fn read(text: Text) -> Result<Lexicon> {
 fn details_after(row: &Row, count: usize) -> Option<Details> {
     let mut details = Details { kind: TermKind::named(row.cell(count + 4))?, ..Details::default() };
     for (list, column) in details.lists_mut().into_iter().zip(count + 1..) {
-        *list = Form::parse_list(row.cell(column)).unwrap_or_default();
+        *list = Form::parse_list(row.cell(column));
     }
     Some(details)
 }

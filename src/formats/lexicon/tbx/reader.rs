@@ -48,7 +48,7 @@ fn figures_in(note: &str) -> Option<(f32, u64)> {
 }
 
 fn list_in(note: &str, list: usize) -> Option<Vec<Form>> {
-    Form::parse_list(note.strip_prefix(Details::LISTS[list])?.strip_prefix(": ")?)
+    note.strip_prefix(Details::LISTS[list])?.strip_prefix(": ").map(Form::parse_list)
 }
 
 impl Term {
