@@ -98,8 +98,11 @@ impl Cache {
     }
 
     #[cfg(not(feature = "hub"))]
-    fn download(&self, _: &Repository, _: Option<String>, _: &Job) -> Result<PathBuf, Failure> {
-        Err((Error::new(ErrorKind::Io, "this build cannot download"), false))
+    fn download(&self, repository: &Repository, _: Option<String>, _: &Job) -> Result<PathBuf, Failure> {
+        Err((
+            Error::new(ErrorKind::Io, format!("this build has no hub feature to fetch {} with", repository.name)),
+            false,
+        ))
     }
 
     #[cfg(feature = "hub")]

@@ -75,6 +75,8 @@ def train_for_hours(**options: object) -> None:
 
 
 def test_ctrl_c_cancels() -> None:
+    # A shell starts background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can run only if the call has released the interpreter's lock.
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
