@@ -11,6 +11,7 @@ const SURE_LINK: f32 = 0.4;
 struct Side {
     letters: f32,
     linked: f32,
+    unlinked_words: usize,
     /// The most by which unlinked letters outweigh linked ones, in a stretch at either end or in the middle.
     bare: f32,
 }
@@ -18,7 +19,7 @@ struct Side {
 fn side(text: &str, alignment: &Alignment, side: usize) -> Side {
     let mut strengths = vec![0f32; alignment.words[side].len()];
     alignment.links.iter().for_each(|link| strengths[link.end(side)] = strengths[link.end(side)].max(link.score));
-    let (mut found, mut stretch) = (Side { letters: 0.0, linked: 0.0, bare: 0.0 }, 0f32);
+    let (mut found, mut stretch) = (Side { letters: 0.0, linked: 0.0, unlinked_words: 0, bare: 0.0 }, 0f32);
     for (word, strength) in alignment.words[side].iter().map(|word| word.of(text)).zip(strengths) {
         // Bytes make up for the scripts in which one character says more.
         let letters = if is_punctuation(word) { 0.0 } else { (word.len() as f32 * word.chars().count() as f32).sqrt() };
@@ -27,6 +28,7 @@ fn side(text: &str, alignment: &Alignment, side: usize) -> Side {
         found = Side {
             letters: found.letters + letters,
             linked: found.linked + letters * linked,
+            unlinked_words: found.unlinked_words + usize::from(letters > 0.0 && linked == 0.0),
             bare: found.bare.max(stretch),
         };
     }
@@ -45,7 +47,8 @@ pub fn fault(texts: [&str; 2], alignment: &Alignment, strictness: f32) -> Option
     let excess = (most - least) / most.max(1e-3) + poorer.bare / (poorer.letters + 10.0);
     match () {
         () if (least + most) / 2.0 < 0.23 + 0.4 * strictness => Some(Reason::Misaligned),
-        () if excess > 1.07 - 0.9 * strictness => Some(Reason::Partial),
+        // One word more is how languages differ.
+        () if poorer.unlinked_words > 1 && excess > 1.07 - 0.9 * strictness => Some(Reason::Partial),
         () => None,
     }
 }

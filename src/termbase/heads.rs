@@ -88,11 +88,12 @@ fn head(text: &Text, side: usize, forms: &[Same], partner: Option<&[u32]>) -> us
             [side, 1 - side].map(|side| text.ids(same[0], side).iter().map(move |&id| text.folded(id, side)));
         own.eq(other)
     };
+    let first_words = Vec::from_iter(forms.iter().map(|same| text.folded(text.ids(same[0], side)[0], side)));
     let cost = |&place: &usize| {
         let same = &forms[place];
         let words = || text.ids(same[0], side).iter().map(|&id| text.folded(id, side));
         let beside_partner = same.iter().filter(|found| partner == Some(text.ids(found, 1 - side))).count();
-        let is_oblique = words().next().is_some_and(|first| grammar.looks_oblique(first));
+        let is_oblique = grammar.looks_oblique(first_words[place], &first_words);
         // Adjectives and nouns of languages with cases have their dictionary form where nothing governs them.
         let has_cases = !grammar.lists_shortest_form() || grammar.capitalises_nouns() && words().count() > 1;
         let bare = same.iter().filter(|found| has_cases && starts_clause(text, side, found)).count();

@@ -1,5 +1,7 @@
 //! The choices and the keyword options of the Python binding.
 
+use std::collections::BTreeMap;
+
 use bli::api::Request;
 use bli::api::options::{DECLARATIONS, Declaration, Kind};
 use bli::choice::{Choice, Choices};
@@ -62,6 +64,12 @@ fn choices() -> String {
         format!("{option:?}: {{{}}}", one_to_a_line(items, "    "))
     });
     text += &format!("\n{}{}", by_number("STAGES", &Stage::CHOICES), by_number("NOTE_KINDS", &NoteKind::CHOICES));
+    let flags = DECLARATIONS.iter().flat_map(|option| {
+        let names = option.flag_name().into_iter().chain(option.short.map(String::from));
+        names.map(|flag| (flag.replace('-', "_"), option.name)).filter(|(flag, name)| flag != name)
+    });
+    let flags = BTreeMap::from_iter(flags.rev()).into_iter().map(|(flag, name)| format!("{flag:?}: {name:?}"));
+    text += &format!("OPTIONS_BY_FLAG = {{{}}}\n", one_to_a_line(flags, ""));
     text + &format!("CHOICES: dict[str, dict[str, int]] = {{{}}}\n", one_to_a_line(numbers, ""))
 }
 

@@ -48,6 +48,12 @@ fn a_span_without_words_of_its_own_is_kept_as_an_empty_one() {
 }
 
 #[test]
+fn an_empty_translation_gives_no_confidence() {
+    let alignment = Alignment { words: [vec![Span::new(0, 4)], Vec::new()], ..Alignment::default() };
+    assert_eq!(alignment.project(["Save", ""], &[Span::new(0, 4)]).unwrap()[0].confidence, 0.0);
+}
+
+#[test]
 fn what_links_cannot_tell_is_read_from_the_texts() {
     for (source, target, links, expected) in [
         ("[Open it now]", "Jetzt bitte gleich öffnen", "0-3", "Jetzt bitte gleich öffnen"),

@@ -83,6 +83,12 @@ fn russian_heads_are_nominative_and_japanese_ones_have_no_particles() {
     ];
     let found = termbase(["en", "ru"], &russian, TermOptions::default());
     assert_eq!((heads(&found), found.entries[0].count), (vec!["folder=папка".into()], 5));
+    let neuter = [
+        ["Close the window.", "Закройте окно.", "2-1"],
+        ["It is in the window.", "Это внутри окна.", "4-2"],
+        ["A window is not here.", "Окна здесь нет.", "1-0"],
+    ];
+    assert_eq!(heads(&termbase(["en", "ru"], &neuter, TermOptions::default())), ["window=окно"]);
     let japanese =
         [["Open the folder.", "フォルダーを開く。", "2-0 2-1"], ["A folder is here.", "フォルダがある。", "1-0"]];
     let found = termbase(["en", "ja"], &japanese, TermOptions::default());

@@ -42,14 +42,14 @@ class Alignment:
 
     source: str
     target: str
-    similarities: NDArray[np.float32] | None = field(compare=False, repr=False)
+    similarities: NDArray[np.float32] | None = field(compare=False)
     """With `keep_similarities`, the cosines of source words (rows) with target words."""
-    is_done: bool = field(repr=False)
+    is_done: bool
     """False for a pair that `keep_going` passed over, because it is too long."""
     # C's structs. Most callers read only some, and making objects of all can take longer than aligning.
-    _links: bytes = field(repr=False)
-    _source_spans: bytes = field(repr=False)
-    _target_spans: bytes = field(repr=False)
+    _links: bytes
+    _source_spans: bytes
+    _target_spans: bytes
 
     @cached_property
     def links(self) -> list[Link]:
@@ -75,6 +75,9 @@ class Alignment:
     def word_pairs(self) -> list[tuple[str, str]]:
         sources, targets = self.source_words, self.target_words
         return [(sources[link.source], targets[link.target]) for link in self.links]
+
+    def __repr__(self) -> str:
+        return f"<bli.Alignment {self.word_pairs}>"
 
     def __str__(self) -> str:
         return " ".join([f"{source}-{target}" for source, target, _ in LINK.iter_unpack(self._links)])
@@ -108,6 +111,10 @@ class Alignments(Resource, Sequence[Alignment]):
 
     def __repr__(self) -> str:
         return f"<bli.Alignments of {len(self)} pairs>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled as a list of its pairs."""
+        return list, (list(self),)
 
     def _pair(self, index: int) -> Alignment:
         sources, targets = copy_list(self._words[0], index), copy_list(self._words[1], index)
@@ -145,12 +152,14 @@ def align(
     **options: Unpack[Options],
 ) -> Alignments:
     """Links the words of sentence pairs. Text is split by Unicode's rules, or with `words="spaces"` at spaces."""
+    if "method" in options:
+        raise TypeError("the command's --method is the option 'aligner'")
     given = with_default_model(options)
     sides = list(sides_of(source, target, given))
     count, words = len(sides[0]), number_of("words", given.pop("words", None) or "raw")
     statuses = ffi.new("bli_item_status[]", count) if given.get("keep_going") else NULL
     call = Call(given)
-    if not count or not isinstance(sides[0][0], list | tuple):
+    if not count or not isinstance(sides[0][0], list | tuple | np.ndarray):
         texts = *batch(sides[0]), *batch(sides[1]), count, words
         handle = call.create("alignments", lib.bli_model_align, call.model, *texts, statuses=statuses)
         return Alignments(handle, sides, statuses)

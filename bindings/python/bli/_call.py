@@ -7,7 +7,7 @@ from functools import cache
 from types import TracebackType
 from typing import Any
 
-from ._choices import CHOICES, DEFAULT_MODEL, STAGES
+from ._choices import CHOICES, DEFAULT_MODEL, OPTIONS_BY_FLAG, STAGES
 from ._control import Bar, Progress
 from ._errors import ArgumentError
 from ._native import NULL, Resource, StrPath, create, ffi, invoke, sized, terminated
@@ -19,6 +19,10 @@ OF_THE_CALL = ("memory_limit", "work_dir")
 @cache
 def field_types(struct: str) -> dict[str, Any]:
     return {name: field.type for name, field in ffi.typeof(struct).fields}
+
+
+def is_option(field: str) -> bool:
+    return not field.startswith(("has_", "reserved_", "struct_"))
 
 
 def number_of(name: str, value: str) -> int:
@@ -41,10 +45,18 @@ class Struct:
                 self._set(option, value)
 
     def _check_known(self, option: str) -> None:
-        if option not in self._types or option.startswith(("has_", "reserved_", "struct_")):
-            similar = difflib.get_close_matches(option, self._types)
-            advice = f"; similar ones are {', '.join(similar)}" if similar else ""
-            raise TypeError(f"this call has no option {option!r}{advice}")
+        if option in self._types and is_option(option):
+            return
+        if option == "output":
+            raise TypeError("this call returns its result; `run` takes an `output`")
+        known = list(filter(is_option, self._types))
+        similar = (
+            [OPTIONS_BY_FLAG[option]]
+            if option in OPTIONS_BY_FLAG
+            else difflib.get_close_matches(option, known, 1, 0.75)
+        )
+        advice = f"; did you mean {similar[0]!r}?" if similar else ""
+        raise TypeError(f"this call has no option {option!r}{advice}")
 
     def _set(self, option: str, value: Any) -> None:
         try:
@@ -60,7 +72,7 @@ class Struct:
         except OverflowError:
             raise ArgumentError(f"`{option}` is {value}, which is out of range") from None
         except TypeError:
-            raise TypeError(f"`{option}` cannot be a {type(value).__name__}") from None
+            raise TypeError(f"`{option}` cannot be a {type(value).__name__}; see bli.Options") from None
         self._kept.append(converted)
         if f"has_{option}" in self._types:
             setattr(self.pointer, f"has_{option}", 1)
@@ -71,6 +83,8 @@ class Call:
 
     def __init__(self, options: Mapping[str, Any], struct: str = "bli_options") -> None:
         options = dict(options)
+        if str(options.get("device")).startswith("cuda:"):
+            raise ArgumentError('a GPU is chosen by device="cuda" and `device_index`')
         self._progress = options.pop("progress", None)
         self._cancel = options.pop("cancel", None)
         self._on_report = options.pop("on_report", None)

@@ -179,6 +179,27 @@ NOTE_KINDS: dict[int, NoteKind] = {
     3: "device",
     4: "warning",
 }
+OPTIONS_BY_FLAG = {
+    "beam": "decoder_beam",
+    "dim": "vector_width",
+    "format": "lexicon_format",
+    "input_format": "bitext_format",
+    "k": "neighbours",
+    "keep": "keep_share",
+    "layer": "first_layer",
+    "memory": "memory_limit",
+    "report": "report_page",
+    "retrieval": "vector_retrieval",
+    "scores": "link_scores",
+    "seed_lexicon": "seed_lexicon_file",
+    "show": "draw_links",
+    "source_lang": "source_language",
+    "symmetrize": "symmetrization",
+    "table": "phrase_table",
+    "target_lang": "target_language",
+    "tokenised": "words",
+    "translator": "translator_model",
+}
 CHOICES: dict[str, dict[str, int]] = {
     "request": {
         "induce": 1,

@@ -6,18 +6,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
+from ._alignment import Alignments
 from ._call import Call, number_of
 from ._choices import Request
 from ._errors import Error
-from ._inputs import Text, is_path
+from ._inputs import Text, is_path, items_of
 from ._lexicon import Lexicon
-from ._native import NULL, StrPath, lib, terminated
+from ._native import NULL, StrPath, check_texts, lib, terminated
 from ._options import Options
 from ._report import Report
 
 
 def as_line(text: str) -> str:
-    return str.replace(text, "\r", " ").replace("\n", " ") + "\n"
+    return text.replace("\r", " ").replace("\n", " ") + "\n"
 
 
 class Scratch:
@@ -31,8 +32,10 @@ class Scratch:
         if isinstance(value, Lexicon):
             value.save(path := path.with_suffix(".jsonl"))
         else:
+            lines = list(map(str, value)) if isinstance(value, Alignments) else items_of(value)
+            check_texts(lines)
             with path.open("w", encoding="utf-8") as file:
-                file.writelines(map(as_line, value))
+                file.writelines(map(as_line, lines))
         return path
 
     def _prepare(self, request: Request, inputs: Sequence[Any], options: Mapping[str, Any]) -> tuple[Call, list[Any]]:
@@ -73,7 +76,9 @@ def scratch() -> Iterator[Scratch]:
             raise
 
 
-def run(request: Request, *inputs: Text | Lexicon, output: StrPath | None = None, **options: Unpack[Options]) -> Report:
+def run(
+    request: Request, *inputs: Text | Lexicon | Alignments, output: StrPath | None = None, **options: Unpack[Options]
+) -> Report:
     """Does what the command of that name does, from files to files: streamed, and within the memory limit."""
     with scratch() as files:
         return files.run(request, inputs, output, options)
@@ -82,7 +87,7 @@ def run(request: Request, *inputs: Text | Lexicon, output: StrPath | None = None
 def evaluate(
     what: Literal["align", "mine", "lexicon", "analogy", "bleu"],
     gold: Text | Lexicon,
-    found: Text | Lexicon,
+    found: Text | Lexicon | Alignments,
     **options: Unpack[Options],
 ) -> dict[str, float]:
     """The scores of `bli eval`, in percent."""

@@ -39,8 +39,8 @@ def terms(*inputs: Pairs, **options: Unpack[Options]) -> Lexicon:
     """A termbase, best terms first: from memories, from a list of pairs, or from two monolingual corpora."""
     with scratch() as files:
         if len(inputs) == 1 and not is_path(inputs[0]):
-            pairs: Any = inputs[0]
-            return files.lexicon("terms", unzipped(pairs), {**options, "line_by_line": True})
+            sides = unzipped(inputs[0])  # type: ignore[arg-type]
+            return files.lexicon("terms", sides, {**options, "line_by_line": True}) if sides[0] else Lexicon()
         return files.lexicon("terms", inputs, options)
 
 

@@ -38,7 +38,8 @@ def load_text(function: Any, path: StrPath, options: Mapping[str, Any]) -> Any:
     try:
         handle = load("text", function, path, options)
     except FileError as error:
-        error.add_note("A str is taken as a path. Text goes in a list.")
+        if isinstance(path, str):
+            error.args = (f"{error}. A str is taken as a path; text goes in a list",)
         raise
     for text in copy_texts(*outputs(lib.bli_text_notes, handle)):
         Note("skipped", text).log()
@@ -61,14 +62,21 @@ def reading(options: Mapping[str, Any]) -> Any:
     return {name: value for name, value in options.items() if name in FileOptions.__annotations__}
 
 
+def items_of(values: Iterable[Any]) -> list[Any]:
+    # Iterating over these would give their keys.
+    if isinstance(values, Mapping) or hasattr(values, "columns"):
+        raise TypeError(f"a {type(values).__name__} is no list; give its columns, or its items")
+    return list(values)
+
+
 def lines_of(text: Any, options: Mapping[str, Any]) -> list[Any]:
-    return read_corpus(text, **reading(options)) if is_path(text) else list(text)
+    return read_corpus(text, **reading(options)) if is_path(text) else items_of(text)
 
 
 def unzipped(pairs: Iterable[Any]) -> tuple[list[Any], list[Any]]:
     sources, targets = [], []
-    for index, pair in enumerate(pairs):
-        if isinstance(pair, str) or len(pair) != 2:
+    for index, pair in enumerate(items_of(pairs)):
+        if isinstance(pair, str | Mapping) or len(pair) != 2:
             raise ArgumentError(f"item {index} is no (source, target) pair, and no list of targets follows")
         sources.append(pair[0])
         targets.append(pair[1])

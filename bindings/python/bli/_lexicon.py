@@ -91,9 +91,9 @@ class Lexicon(Resource, Sequence[Entry]):
             Note("skipped", text).log()
         return lexicon
 
-    def save(self, path: StrPath, **options: Unpack[FileOptions]) -> None:
-        """The format follows the extension: .csv, .jsonl, .tbx, .html, .muse, .s2t, .t2s, and otherwise TSV."""
-        struct = Struct("bli_file_options", options)
+    def save(self, path: StrPath, *, source_language: str | None = None, target_language: str | None = None) -> None:
+        """The format follows the extension: .tsv, .csv, .jsonl, .tbx, .html, .muse, .s2t or .t2s."""
+        struct = Struct("bli_file_options", {"source_language": source_language, "target_language": target_language})
         invoke(lib.bli_lexicon_save_with, self._handle, *sized(path), struct.pointer)
 
     @cached_property
@@ -116,6 +116,25 @@ class Lexicon(Resource, Sequence[Entry]):
     def __repr__(self) -> str:
         return f"<bli.Lexicon of {len(self)} entries>"
 
+    def __contains__(self, item: object) -> bool:
+        """An entry, or a source word."""
+        return bool(self.lookup(item)) if isinstance(item, str) else item in self._entries
+
+    def _as_json_lines(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "lexicon.jsonl"))
+            return path.read_bytes()
+
+    @classmethod
+    def _from_json_lines(cls, lines: bytes) -> Self:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "lexicon.jsonl")).write_bytes(lines)
+            return cls.load(path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle has what a JSON Lines file has, whose scores are rounded."""
+        return self._from_json_lines, (self._as_json_lines(),)
+
     @property
     def languages(self) -> tuple[str, str]:
         """Tags such as "de". One that is not known is empty."""
@@ -128,6 +147,8 @@ class Lexicon(Resource, Sequence[Entry]):
         return [self[indices[place]] for place in range(count)]
 
     def _index_of(self, entry: Entry) -> int:
+        if not isinstance(entry, Entry):
+            raise TypeError(f"expected an Entry, such as lexicon[0], not a {type(entry).__name__}")
         if entry.index >= len(self) or self[entry.index] != entry:
             raise ValueError(f"{entry} is of another lexicon")
         return entry.index
@@ -151,9 +172,7 @@ class Lexicon(Resource, Sequence[Entry]):
 
     def concepts(self) -> list[Concept]:
         """The entries of a termbase, with their kinds, variants and competing translations."""
-        with tempfile.TemporaryDirectory() as folder:
-            self.save(path := Path(folder, "terms.jsonl"))
-            terms = [json.loads(line).get("term") for line in path.read_bytes().splitlines()]
+        terms = [json.loads(line).get("term") for line in self._as_json_lines().splitlines()]
 
         def counted(forms: list[dict[str, Any]]) -> dict[str, int]:
             return {form["text"]: form["count"] for form in forms}

@@ -1,12 +1,13 @@
 """Making, cleaning, checking and using translation memories."""
 
+import os
 from dataclasses import dataclass
 from typing import Any, Unpack
 
 from ._call import Call, with_default_model
 from ._errors import ArgumentError
 from ._files import scratch, written_lines
-from ._inputs import Pairs, Text, is_path, sides_of
+from ._inputs import Pairs, Text, is_path, items_of, sides_of
 from ._native import NULL, batch, copy_texts, lib, outputs
 from ._options import Options
 
@@ -19,7 +20,7 @@ class SentencePair:
     target: str
     score: float
     source_indices: list[int]
-    """The lines or list items that it is from, counted from 0."""
+    """The lines or list items on which its sentences start, counted from 0. A line may hold many sentences."""
     target_indices: list[int]
     file: str
     """Its name, where the documents are in two folders."""
@@ -75,10 +76,11 @@ def align_sentences(source: Text, target: Text, **options: Unpack[Options]) -> l
     The items of two lists are taken as sentences, unless `presplit` is False.
     """
     options.setdefault("presplit", not is_path(source) and not is_path(target))
+    inputs = [side if isinstance(side, str | os.PathLike) else items_of(side) for side in (source, target)]
+    if inputs == [[], []]:
+        return []
     with scratch() as files:
-        lines = files.lines(
-            "align-sentences", [source, target], {**options, "line_numbers": True, "pair_format": "tsv"}
-        )
+        lines = files.lines("align-sentences", inputs, {**options, "line_numbers": True, "pair_format": "tsv"})
 
     def indices(numbers: str) -> list[int]:
         return [int(number) - 1 for number in numbers.split(",") if number]
@@ -91,6 +93,8 @@ def filter(source: Pairs, target: Text | None = None, **options: Unpack[Options]
     """The good pairs, in order, and the others with a reason. `run` writes a memory in its own format."""
     given = dict(options)
     inputs = paths_or_lists(source, target, given)
+    if inputs == [[], []]:
+        return Filtered([], [])
     with scratch() as files:
         paths = {name: files.folder / name for name in ("source_output", "target_output", "rejected")}
         if named := [name for name in paths if given.get(name)]:
@@ -111,6 +115,8 @@ def check(source: Pairs, target: Text | None = None, **options: Unpack[Options])
     """The segments whose translation lacks a term of `glossary`, which is a file or a Lexicon."""
     given = dict(options)
     inputs = paths_or_lists(source, target, given)
+    if inputs == [[], []]:
+        return []
     with scratch() as files:
         rows = [columns(line, 6) for line in files.lines("check", inputs, given)]
     return [Violation(int(row[0]), row[1], row[2].split(" | "), *row[3:]) for row in rows]

@@ -1,5 +1,6 @@
 """An encoder that stays open between calls."""
 
+import inspect
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, Unpack
@@ -17,8 +18,10 @@ def method(function: Callable[Parameters, Result]) -> Callable[Concatenate["Mode
     def with_model(self: "Model", /, *arguments: Any, **options: Any) -> Result:
         return function(*arguments, **options, model=self)  # type: ignore[arg-type]
 
-    # Its signature has `self`, so it is not the function's.
-    del with_model.__wrapped__
+    # For help().
+    signature = inspect.signature(function)
+    parameters = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY), *signature.parameters.values()]
+    vars(with_model)["__signature__"] = signature.replace(parameters=parameters)
     return with_model
 
 

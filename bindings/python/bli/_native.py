@@ -66,6 +66,9 @@ class Resource:
     def __init__(self, handle: Any) -> None:
         self._owned = handle
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(f"a {type(self).__name__} cannot be pickled; open or load it in each process")
+
     @classmethod
     def _of(cls, handle: Any) -> Self:
         resource = cls.__new__(cls)
@@ -116,12 +119,15 @@ class Batch(NamedTuple):
     offsets: Any
 
 
+def check_texts(texts: Sequence[object]) -> None:
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(f"item {index} is a {type(text).__name__}, not a str")
+
+
 def batch(texts: Sequence[str]) -> Batch:
-    try:
-        encoded = list(map(str.encode, texts))
-    except TypeError:
-        index, item = next((index, item) for index, item in enumerate(texts) if not isinstance(item, str))
-        raise TypeError(f"item {index} is a {type(item).__name__}, not a str") from None
+    check_texts(texts)
+    encoded = [text.encode() for text in texts]
     return Batch(b"".join(encoded), offsets_of(encoded))
 
 

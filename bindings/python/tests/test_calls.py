@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import random
 import signal
 import threading
@@ -36,13 +37,39 @@ def test_errors_are_exceptions_that_name_the_cause(model: bli.Model) -> None:
         (ValueError, "`margin` has no effect", lambda: model.run("embed", "de.txt", output="x.npy", margin="distance")),
         (ValueError, "shapes", lambda: bli.mine_vectors(np.ones((2, 3)), np.ones((2, 4)))),
         (ValueError, "NUL", lambda: bli.induce("de.txt\0x", "en.txt")),
-        (TypeError, "similar ones are threshold", lambda: model.mine(["a"], ["b"], treshold=1)),
+        (TypeError, "mean 'threshold'", lambda: model.mine(["a"], ["b"], treshold=1)),
+        (TypeError, "mean 'keep_share'", lambda: model.mine(["a"], ["b"], keep=0.5)),
+        (TypeError, "'aligner'", lambda: model.align_pair("a", "b", method="itermax")),
+        (TypeError, "give its columns", lambda: model.embed({"de": ["a"]})),
+        (TypeError, "item 1 is a NoneType", lambda: model.filter(["a", None], ["b", "c"])),
+        (TypeError, "cannot be pickled", lambda: pickle.dumps(model)),
         (TypeError, "`top` cannot be a str", lambda: model.induce(["a"], ["b"], top="1")),
         (TypeError, "item 1 is a float", lambda: model.embed(["a", float("nan")])),
         (UnicodeEncodeError, "surrogates", lambda: model.embed(["\ud800"])),
     ]:
         with pytest.raises(kind, match=message):
             call()
+
+
+def test_no_text_gives_empty_results(model: bli.Model) -> None:
+    results = [
+        model.align([]),
+        model.terms([]),
+        model.filter([]).kept,
+        model.align_sentences([], []),
+        model.project([]),
+    ]
+    assert [len(result) for result in results] == [0] * 5
+
+
+def test_results_go_to_other_processes(model: bli.Model, de: list[str], en: list[str]) -> None:
+    alignments, lexicon = model.align(de, en), model.lexicon(de, en, examples=1)
+    assert pickle.loads(pickle.dumps(alignments)) == list(alignments)
+    assert bli.evaluate("align", map(str, alignments), alignments)["aer"] == 0
+    copy = pickle.loads(pickle.dumps(lexicon))
+    assert [entry.target for entry in copy] == [entry.target for entry in lexicon] and lexicon[0].source in copy
+    assert copy.examples(copy[0]) == lexicon.examples(lexicon[0])
+    assert len(pickle.loads(pickle.dumps(bli.Lexicon()))) == 0
 
 
 def test_a_pair_that_is_too_long_fails_the_call_unless_it_keeps_going(model: bli.Model) -> None:

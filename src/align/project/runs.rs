@@ -73,6 +73,9 @@ impl Projection<'_> {
         for _ in 0..after.chars().count() {
             words.clone().next_back().filter(is_mark).inspect(|_| words.end -= 1);
         }
+        if place.is_empty() {
+            return None;
+        }
         if !words.is_empty() {
             place = Span {
                 start: place.start.max(self.words[1][words.start].start),

@@ -86,11 +86,14 @@ pub const ENDING_LETTERS: Table = &[
 
 /// Endings that a noun or adjective hardly has in its dictionary form, where that is not simply its shortest.
 pub const OBLIQUE_ENDINGS: Table = &[
-    ("ru", "ы и у ю ов ев ам ям ах ях ом ем ей ого его ому ему ых их ым им ые"),
+    ("ru", "ы и у ю ов ев ам ям ах ях ом ем ей ого его ому ему ых их ым им ые ке"),
     ("uk", "и і у ю ів ам ям ах ях ом ем ого ому их им"),
     ("pl", "u ą ę ów ach om ami em ego emu ych ym"),
     ("cs sk", "u ů ov ou ech ách em om ami ého ému ých ým"),
 ];
+
+/// In pairs: an ending that is oblique if the word also occurs with the second, as neuter nouns do.
+pub const RIVAL_ENDINGS: Table = &[("ru uk", "а о ия ие"), ("pl cs sk", "a o ia ie")];
 
 /// Endings of infinitives, which open the commands of a user interface.
 pub const VERB_ENDINGS: Table =

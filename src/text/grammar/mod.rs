@@ -31,6 +31,7 @@ pub struct Grammar {
     negations: Vec<&'static str>,
     ending_letters: Option<&'static str>,
     oblique_endings: Vec<&'static str>,
+    rival_endings: Vec<&'static str>,
     verb_endings: Vec<&'static str>,
 }
 
@@ -149,6 +150,7 @@ impl Grammar {
             negations: words_in(lists::NEGATIONS, code),
             ending_letters: words_in(lists::ENDING_LETTERS, code).pop(),
             oblique_endings: words_in(lists::OBLIQUE_ENDINGS, code),
+            rival_endings: words_in(lists::RIVAL_ENDINGS, code),
             verb_endings: words_in(lists::VERB_ENDINGS, code),
         }
     }
@@ -213,8 +215,14 @@ impl Grammar {
         self.negations.contains(&word)
     }
 
-    pub fn looks_oblique(&self, word: &str) -> bool {
+    /// `forms` are those in which the same term occurs.
+    pub fn looks_oblique(&self, word: &str, forms: &[&str]) -> bool {
+        let has_rival = |[ending, rival]: &[&str; 2]| {
+            word.strip_suffix(ending)
+                .is_some_and(|stem| forms.iter().any(|form| form.strip_suffix(rival) == Some(stem)))
+        };
         self.oblique_endings.iter().any(|ending| word.ends_with(ending))
+            || self.rival_endings.as_chunks().0.iter().any(has_rival)
     }
 
     pub fn looks_like_verb(&self, word: &str) -> bool {
