@@ -49,13 +49,9 @@ class Struct:
             return
         if option == "output":
             raise TypeError("this call returns its result; `run` takes an `output`")
-        known = list(filter(is_option, self._types))
-        similar = (
-            [OPTIONS_BY_FLAG[option]]
-            if option in OPTIONS_BY_FLAG
-            else difflib.get_close_matches(option, known, 1, 0.75)
-        )
-        advice = f"; did you mean {similar[0]!r}?" if similar else ""
+        similar = difflib.get_close_matches(option, filter(is_option, self._types), 1, 0.75)
+        meant = OPTIONS_BY_FLAG.get(option) or next(iter(similar), None)
+        advice = f"; did you mean {meant!r}?" if meant else ""
         raise TypeError(f"this call has no option {option!r}{advice}")
 
     def _set(self, option: str, value: Any) -> None:
@@ -72,7 +68,8 @@ class Struct:
         except OverflowError:
             raise ArgumentError(f"`{option}` is {value}, which is out of range") from None
         except TypeError:
-            raise TypeError(f"`{option}` cannot be a {type(value).__name__}; see bli.Options") from None
+            advice = f"did you mean {OPTIONS_BY_FLAG[option]!r}?" if option in OPTIONS_BY_FLAG else "see bli.Options"
+            raise TypeError(f"`{option}` cannot be a {type(value).__name__}; {advice}") from None
         self._kept.append(converted)
         if f"has_{option}" in self._types:
             setattr(self.pointer, f"has_{option}", 1)

@@ -28,7 +28,7 @@ class Translator(Closable):
 def translate(text: Text, **options: Unpack[Options]) -> list[str]:
     """Translates from `source_language` to `target_language`, with an open `translator` or a `translator_model`."""
     sentences, translator = lines_of(text, options), options.pop("translator", None)
-    if translator is None:
+    if not isinstance(translator, Translator):
         name = options.pop("translator_model", None)
         if name is None:
             raise ArgumentError("translating needs a model; name it with `translator_model`")

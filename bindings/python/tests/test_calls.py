@@ -39,6 +39,7 @@ def test_errors_are_exceptions_that_name_the_cause(model: bli.Model) -> None:
         (ValueError, "NUL", lambda: bli.induce("de.txt\0x", "en.txt")),
         (TypeError, "mean 'threshold'", lambda: model.mine(["a"], ["b"], treshold=1)),
         (TypeError, "mean 'keep_share'", lambda: model.mine(["a"], ["b"], keep=0.5)),
+        (TypeError, "mean 'seed_lexicon_file'", lambda: model.induce(["a"], ["b"], seed_lexicon="seed.tsv")),
         (TypeError, "'aligner'", lambda: model.align_pair("a", "b", method="itermax")),
         (TypeError, "give its columns", lambda: model.embed({"de": ["a"]})),
         (TypeError, "item 1 is a NoneType", lambda: model.filter(["a", None], ["b", "c"])),
