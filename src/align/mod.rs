@@ -19,7 +19,7 @@ pub use fast_align::{Symmetrization, symmetrize};
 use learned::LearnedAligner;
 pub use options::{AlignOptions, Level, Method};
 pub use project::Projected;
-pub(crate) use project::parents;
+pub(crate) use project::children;
 pub(crate) use whole_words::{MOST_PIECES, join_whole_words};
 
 use crate::counts::TRAINING;

@@ -45,8 +45,7 @@ fn run(call: &Call, files: &Files) -> Result<()> {
         |side: usize, tag: &Option<String>| Grammar::of(tag.as_deref(), first.iter().map(|pair| &*pair.texts[side]));
     if languages == [None, None] {
         // Recognition is trusted only so far as to tell which way round the glossary is.
-        let _ = glossary
-            .turn_to(&[0, 1].map(|side| Some(grammar(side, &None).code.to_string()).filter(|code| !code.is_empty())));
+        let _ = glossary.turn_to(&[0, 1].map(|side| grammar(side, &None).tag()));
         languages = glossary.languages.clone();
     }
     glossary.turn_to(&languages).map_err(|error| error.at(file.name()))?;

@@ -36,14 +36,22 @@ pub fn ranking(sentences: usize, has_model: bool) -> Costs {
     vec![(Stage::Rank, if has_model { of_words } else { 0.002 * sentences as f64 })]
 }
 
+/// Training both languages' word vectors, and mapping them.
+pub fn mapping() -> Costs {
+    vec![(Stage::Train, 1.0), (Stage::Train, 1.0), (Stage::Map, 4.0)]
+}
+
+/// Each round translates in both directions.
+pub fn back_translation(rounds: usize) -> Costs {
+    vec![(Stage::Translate, 2.0); 2 * rounds]
+}
+
 pub fn induction(lines: [usize; 2], recipe: &InduceOptions, has_model: bool) -> Costs {
-    let mapping = vec![(Stage::Train, 1.0), (Stage::Train, 1.0), (Stage::Map, 4.0)];
     if recipe.route == Route::Map {
-        return mapping;
+        return mapping();
     } else if recipe.route.is_joint() {
-        // Each round translates in both directions, and so does the making of the joint vectors' pairs.
-        let translations = vec![(Stage::Translate, 2.0); 2 * (recipe.vectors.smt.refinements + 1)];
-        return [mapping, translations, vec![(Stage::Train, 1.0)]].concat();
+        // The making of the joint vectors' pairs is like one more round.
+        return [mapping(), back_translation(recipe.vectors.smt.refinements + 1), vec![(Stage::Train, 1.0)]].concat();
     }
     let (mut costs, mut pairs) = (Vec::new(), 0);
     if recipe.route.mines() {

@@ -68,10 +68,8 @@ impl<'c, 'a> Files<'c, 'a> {
         self.inputs
     }
 
-    /// Without their folders, which are nobody else's business.
     pub fn input_names(&self) -> Vec<String> {
-        let name = |index| self.input(index).name().rsplit('/').next().unwrap_or_default().to_string();
-        (0..self.inputs.len()).map(name).collect()
+        (0..self.inputs.len()).map(|index| self.input(index).base_name()).collect()
     }
 
     pub fn input_path(&self, index: usize) -> &Path {

@@ -1,13 +1,13 @@
 //! The good pairs of a corpus or memory.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::ops::Range;
 
 use foldhash::HashSet;
 
 use super::call::Call;
+use super::carrying::align_carrying;
 use super::context::Need;
 use super::costs;
 use super::files::Files;
@@ -24,7 +24,7 @@ use crate::formats::output::{OutputFile, TEXT, name_together};
 use crate::formats::segment::{Original, SegmentPair};
 use crate::formats::source::extension;
 use crate::job::NoteKind;
-use crate::text::{Sentence, Words, counted, texts};
+use crate::text::counted;
 
 pub(super) const SPEC: Spec = Spec {
     command: "filter",
@@ -157,8 +157,8 @@ fn run(call: &Call, files: &Files) -> Result<()> {
     let (context, options) = (call.context_for(Need::Model, &tags)?, AlignOptions::default());
     call.job.plan(&costs::alignment(total, &options));
 
-    let (waiting, mut seen, mut last_unit) = (RefCell::new(VecDeque::new()), HashSet::default(), None);
-    let sentences = first.into_iter().map(Ok).chain(pairs).map(|pair| {
+    let (mut seen, mut last_unit) = (HashSet::default(), None);
+    let items = first.into_iter().map(Ok).chain(pairs).map(|pair| {
         let pair = pair?;
         let (originals, texts) = pair.forms();
         // The plural forms of one message may well be the same.
@@ -169,18 +169,16 @@ fn run(call: &Call, files: &Files) -> Result<()> {
             call.job.memory().charge_more(SEEN_BYTES, "finding repeats")?;
             reason = (!seen.insert(identity(&originals)) && is_new_unit).then_some(Reason::Repeat);
         }
-        waiting.borrow_mut().push_back((pair, originals, reason));
-        // A pair that is rejected already keeps its place, but is next to no work.
-        Ok(if reason.is_some() { [" ".repeat(32), String::new()] } else { texts }
-            .map(|text| Sentence::new(text, Words::Raw)))
+        // A pair that is rejected already needs no links.
+        Ok(((pair, originals, reason), reason.is_none().then_some(texts)))
     });
-    Aligner::new(context.engine(), &options)?.align(sentences, total, &call.job, |aligned, alignment| {
-        let (pair, originals, reason) = waiting.borrow_mut().pop_front().expect("each pair waits for its alignment");
+    let aligner = Aligner::new(context.engine(), &options)?;
+    align_carrying(&aligner, items, total, &call.job, |(pair, originals, reason), texts, alignment| {
         let reason = match alignment {
             Err(error) if error.kind() == ErrorKind::Limit => Some(Reason::TooLong),
             alignment => {
                 let alignment = alignment?;
-                reason.or_else(|| rules.after_alignment(&originals, texts(&aligned), &alignment))
+                reason.or_else(|| rules.after_alignment(&originals, texts, &alignment))
             }
         };
         sorter.take(&pair, &originals, reason)

@@ -4,6 +4,7 @@
 
 pub mod align;
 mod call;
+mod carrying;
 mod check;
 mod context;
 mod convert;

@@ -1,10 +1,9 @@
 //! The tags of a source, carried over to its translation.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::io::Write;
 
 use super::call::Call;
+use super::carrying::align_carrying;
 use super::context::Need;
 use super::costs;
 use super::files::Files;
@@ -17,7 +16,7 @@ use crate::formats::output::TEXT;
 use crate::formats::segment::{Part, SegmentPair};
 use crate::job::NoteKind;
 use crate::model::Engine;
-use crate::text::{Sentence, Words, counted, texts};
+use crate::text::counted;
 
 pub(super) const SPEC: Spec = Spec {
     command: "project",
@@ -39,44 +38,45 @@ pub struct Tagged {
 }
 
 /// Takes tagged sources with their plain translations, and hands each result, or the reason for none, to `consume`.
-pub fn segments(
+pub fn pairs(
     call: &Call,
-    (engine, options): (Engine, &AlignOptions),
+    pairs: impl ExactSizeIterator<Item = [String; 2]>,
+    consume: impl FnMut(Result<Tagged>) -> Result<()>,
+) -> Result<()> {
+    let (options, total) = (call.recipe()?.align, pairs.len());
+    let context = call.context(Need::model_if(options.method.needs_model()))?;
+    project(call, context.engine(), pairs.map(Ok), total, &options, consume)
+}
+
+fn project(
+    call: &Call,
+    engine: Engine,
     pairs: impl Iterator<Item = Result<[String; 2]>>,
     total: usize,
+    options: &AlignOptions,
     mut consume: impl FnMut(Result<Tagged>) -> Result<()>,
 ) -> Result<()> {
     call.job.plan(&costs::alignment(total, options));
-    let (waiting, mut segments, mut tags, mut doubtful) = (RefCell::new(VecDeque::new()), 0, 0, 0);
-    let sentences = pairs.map(|pair| {
+    let items = pairs.map(|pair| {
         let [source, target] = pair?;
         let mut source = Untagged::of(&source);
         let target = source.taken_from(&target);
         // Without tags there is nothing to align, unless the aligner learns from it.
-        let is_idle = source.spans.is_empty() && !options.must_train();
-        let texts = if is_idle {
-            [" ".repeat(32), String::new()]
-        } else {
-            [std::mem::take(&mut source.text), decoded(&target)]
-        };
-        waiting.borrow_mut().push_back((source, target));
-        Ok(texts.map(|text| Sentence::new(text, Words::Raw)))
+        let needs_links = !source.spans.is_empty() || options.must_train();
+        let texts = needs_links.then(|| [std::mem::take(&mut source.text), decoded(&target)]);
+        Ok(((source, target), texts))
     });
-    Aligner::new(engine, options)?.keeping_pieces(call.job.folder().is_none()).align(
-        sentences,
-        total,
-        &call.job,
-        |pair, alignment| {
-            let (source, target) = waiting.borrow_mut().pop_front().expect("each pair waits for its alignment");
-            segments += 1;
-            consume(alignment.and_then(|alignment| alignment.project(texts(&pair), &source.spans)).map(|places| {
-                tags += places.len();
-                doubtful += places.iter().filter(|place| place.confidence < DOUBTFUL).count();
-                let text = source.put_into(&target, &Vec::from_iter(places.iter().map(|place| place.span)));
-                Tagged { text, confidences: places.iter().map(|place| place.confidence).collect() }
-            }))
-        },
-    )?;
+    let aligner = Aligner::new(engine, options)?.keeping_pieces(call.job.folder().is_none());
+    let (mut segments, mut tags, mut doubtful) = (0, 0, 0);
+    align_carrying(&aligner, items, total, &call.job, |(source, target), texts, alignment| {
+        segments += 1;
+        consume(alignment.and_then(|alignment| alignment.project(texts, &source.spans)).map(|places| {
+            tags += places.len();
+            doubtful += places.iter().filter(|place| place.confidence < DOUBTFUL).count();
+            let text = source.put_into(&target, &Vec::from_iter(places.iter().map(|place| place.span)));
+            Tagged { text, confidences: places.iter().map(|place| place.confidence).collect() }
+        }))
+    })?;
     call.job.count("pairs", segments);
     call.job.count("tags", tags);
     call.job.count("doubtful_tags", doubtful);
@@ -109,7 +109,7 @@ fn run(call: &Call, files: &Files) -> Result<()> {
     let pairs = bitext.segments()?.map(|pair| pair.map(source_and_translation));
     let context = call.context_for(need, &bitext.languages())?;
     let (failure, reading, mut line, mut first_in_doubt) = (output.failure(), files.input(0).reading, 0, None);
-    segments(call, (context.engine(), &options), pairs, total, |tagged| {
+    project(call, context.engine(), pairs, total, &options, |tagged| {
         line += 1;
         let forgive = |error: Error| reading.forgive(error.at(format_args!("{}:{line}", bitext.name())));
         let tagged = tagged.or_else(|error| forgive(error).map(|()| Tagged::default()))?;

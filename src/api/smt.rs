@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::call::Call;
 use super::context::Need;
+use super::costs;
 use super::files::Files;
 use super::options::Step;
 use super::spec::{self, CORPORA, Input, MainOutput, Spec, Spelling};
@@ -83,9 +84,8 @@ fn train(call: &Call, files: &Files) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder.display(), &cause))?;
     let outputs = paths.iter().map(|path| OutputFile::create(path)).collect::<Result<Vec<_>>>()?;
 
-    let mapping = [(Stage::Train, 1.0), (Stage::Train, 1.0), (Stage::Map, 4.0)];
-    let rounds = vec![(Stage::Translate, 2.0); 2 * options.smt.refinements];
-    job.plan(&[if given_vectors.is_some() { &[] } else { &mapping[..] }, &rounds].concat());
+    let mapping = if given_vectors.is_some() { Vec::new() } else { costs::mapping() };
+    job.plan(&[mapping, costs::back_translation(options.smt.refinements)].concat());
     let tokens = |side: usize| super::vectors::tokens_of(call, &lines[side].sentences, device.pool());
     let corpora = [tokens(0)?, tokens(1)?];
     let read = |path| word2vec::read(&call.text_file(path), usize::MAX, job);

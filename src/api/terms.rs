@@ -147,31 +147,28 @@ fn known_terms(call: &Call, path: &Path, languages: &[Option<String>; 2]) -> Res
     Ok(known.entries.into_iter().map(|entry| entry.source).collect())
 }
 
+fn stop_words_in(file: &TextFile) -> Result<Vec<String>> {
+    let mut stop_words = Vec::new();
+    for line in file.lines_or_none()? {
+        let line = line?;
+        let words = line.split([' ', '\t', ',', ';']).take_while(|word| !word.starts_with('#'));
+        stop_words.extend(words.map(|word| word.trim_matches('"').to_string()));
+    }
+    Ok(stop_words)
+}
+
 fn term_options(call: &Call, examples: usize, languages: [Option<String>; 2]) -> Result<TermOptions> {
     let options = call.options;
-    let mut stop_words = Vec::new();
-    for line in options
-        .stop_words
-        .iter()
-        .map(|path| call.text_file(path).lines_or_none())
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-    {
-        stop_words.extend(
-            line?
-                .split([' ', '\t', ',', ';'])
-                .take_while(|word| !word.starts_with('#'))
-                .map(|word| word.trim_matches('"').to_string()),
-        );
-    }
+    let stop_words = match &options.stop_words {
+        Some(path) => stop_words_in(&call.text_file(path))?,
+        None => Vec::new(),
+    };
+    let known = match &options.exclude {
+        Some(path) => known_terms(call, path, &languages)?,
+        None => Vec::new(),
+    };
     Ok(TermOptions {
-        known: options
-            .exclude
-            .as_deref()
-            .map(|path| known_terms(call, path, &languages))
-            .transpose()?
-            .unwrap_or_default(),
+        known,
         languages,
         max_words: options.max_words.unwrap_or(MOST_WORDS),
         min_count: options.min_count.unwrap_or(0) as u64,

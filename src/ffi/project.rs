@@ -8,8 +8,8 @@ use super::handles::{bli_model, bli_tagged};
 use super::items::{ItemStatuses, bli_item_status};
 use super::options::bli_options;
 use super::status::{bli_error, bli_status, guard, guard_quietly};
+use crate::api::Call;
 use crate::api::project::{self, Tagged};
-use crate::api::{Call, Need};
 
 /// Puts the inline tags of each HTML, XML or XLIFF source segment into its plain translation. A result has every tag once,
 /// nested as in the source. Its text is the translation's, with any bare & or < written as an entity. The result of a pair
@@ -32,10 +32,8 @@ pub unsafe extern "C" fn bli_model_project(
         let (mut statuses, mut all) = (ItemStatuses::new(statuses, count)?, bli_tagged::default());
         let sources = statuses.texts(source_utf8, source_offsets, count, "source")?;
         let targets = statuses.texts(target_utf8, target_offsets, count, "target")?;
-        let pairs = sources.into_iter().zip(targets).map(|(source, target)| Ok([source.into(), target.into()]));
-        let options = call.recipe()?.align;
-        let need = Need::model_if(options.method.needs_model());
-        project::segments(call, (call.context(need)?.engine(), &options), pairs, count, |tagged| {
+        let pairs = sources.into_iter().zip(targets).map(|(source, target)| [source.into(), target.into()]);
+        project::pairs(call, pairs, |tagged| {
             let item = all.confidences.len();
             let tagged = tagged.or_else(|error| statuses.fail(item, error, "pair").map(|()| Tagged::default()))?;
             let tagged = if statuses.has_failed(item) { Tagged::default() } else { tagged };

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::pattern::regex;
 use super::references;
-use crate::align::parents;
+use crate::align::children;
 use crate::text::Span;
 
 /// The elements of TMX and XLIFF whose content is another format's code.
@@ -148,11 +148,7 @@ impl Untagged {
 
     /// Each tag and its offset, in the order in which they are written.
     fn insertions(&self, places: &[Span]) -> Vec<(usize, &str)> {
-        let mut children = vec![Vec::new(); places.len() + 1];
-        parents(&self.spans)
-            .into_iter()
-            .enumerate()
-            .for_each(|(element, parent)| children[parent.unwrap_or(places.len())].push(element));
+        let mut children = children(&self.spans);
         children
             .iter_mut()
             .for_each(|siblings| siblings.sort_by_key(|&element| (places[element].start, places[element].end)));

@@ -112,6 +112,11 @@ impl TextFile {
         }
     }
 
+    /// Without its folders, which are nobody else's business.
+    pub fn base_name(&self) -> String {
+        self.name().rsplit('/').next().unwrap_or_default().into()
+    }
+
     pub(super) fn extension(&self) -> String {
         extension(&self.path)
     }

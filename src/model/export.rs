@@ -74,7 +74,7 @@ impl Export {
     /// `auto` is int8 for the models that were measured to bear it, and leaves the others as they are.
     pub fn of(root: &Path, precision: Precision) -> Result<Self> {
         let listing = Listing::read(root)?;
-        let transformer = listing.as_ref().map_or(Path::new(""), Listing::transformer_folder);
+        let transformer = Listing::transformer_folder(listing.as_ref());
         let folder = root.join(transformer);
         let sources = weight_files(&folder)?;
         let precision = match precision {

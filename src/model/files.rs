@@ -32,7 +32,7 @@ const NO_WEIGHTS: &str = "and weights in pytorch_model.bin cannot be read. Look 
 pub fn gather(root: &Path, obtain: &mut dyn FnMut(&Path) -> Result<bool>) -> Result<()> {
     let lacks = |file: &Path, remedy: &str| Err(Error::model(format!("it has no {}, {remedy}", file.display())));
     let listing = if obtain(Path::new(MODULES_FILE))? { Listing::read(root)? } else { None };
-    let transformer = listing.as_ref().map_or(Path::new(""), Listing::transformer_folder);
+    let transformer = Listing::transformer_folder(listing.as_ref());
     let own = |name: &str| transformer.join(name);
     if !obtain(&own(CONFIG_FILE))? {
         return lacks(&own(CONFIG_FILE), NO_CONFIG);
@@ -76,7 +76,7 @@ pub fn gather(root: &Path, obtain: &mut dyn FnMut(&Path) -> Result<bool>) -> Res
 /// All that opening the model reads. Work folders know a model by these, in this order.
 pub fn every_file(root: &Path) -> Result<Vec<PathBuf>> {
     let listing = Listing::read(root)?;
-    let transformer = listing.as_ref().map_or(Path::new(""), Listing::transformer_folder);
+    let transformer = Listing::transformer_folder(listing.as_ref());
     let exists = |name: &PathBuf| root.join(name).exists();
     let optional = [Path::new(""), transformer].into_iter().zip(OPTIONAL_FILES);
     let optional = optional.flat_map(|(folder, names)| names.iter().map(|name| folder.join(name)));

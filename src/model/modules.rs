@@ -77,9 +77,9 @@ impl Listing {
         if modules.len() < 2 { refuse("no Pooling module".into()) } else { Ok(Some(Self(modules))) }
     }
 
-    /// Relative to the model's folder, like the next.
-    pub fn transformer_folder(&self) -> &Path {
-        &self.0[0].1
+    /// Relative to the model's folder, like the next. Without a listing, it is that folder.
+    pub fn transformer_folder(listing: Option<&Self>) -> &Path {
+        listing.map_or(Path::new(""), |listing| &listing.0[0].1)
     }
 
     pub fn head_files(&self) -> impl Iterator<Item = PathBuf> {

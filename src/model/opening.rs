@@ -57,7 +57,7 @@ impl Model {
         options.check()?;
         let root = settings.cache.locate(name, job)?;
         let listing = Listing::read(&root)?;
-        let folder = root.join(listing.as_ref().map_or(Path::new(""), Listing::transformer_folder));
+        let folder = root.join(Listing::transformer_folder(listing.as_ref()));
         let config = Config::read(&folder)?;
         settings.check(&config, listing.as_ref()).map_err(|error| error.at(name.display()))?;
         let head = Head::read(&root, listing.as_ref(), settings.pooling.unwrap_or_default(), config.width)?;

@@ -79,8 +79,7 @@ pub fn extract(bitext: &Aligned, options: &TermOptions, engine: Engine, job: &Jo
         let kind = |entry: &Entry| entry.details.as_ref().map(|details| details.kind as u32);
         entries
             .par_sort_by(|a, b| kind(a).cmp(&kind(b)).then(b.score.total_cmp(&a.score)).then(a.source.cmp(&b.source)));
-        let recognised = |side: usize| Some(text.sides[side].grammar.code.to_string()).filter(|code| !code.is_empty());
-        let languages = [0, 1].map(|side| options.languages[side].clone().or_else(|| recognised(side)));
+        let languages = [0, 1].map(|side| options.languages[side].clone().or_else(|| text.sides[side].grammar.tag()));
         let mut termbase = Lexicon { entries, languages, ..Lexicon::default() };
         quote_examples(&mut termbase, bitext).map(|()| termbase)
     })

@@ -72,12 +72,7 @@ impl Projection<'_> {
             .last()
             .map_or(inside.end, |last| last + 1);
         end += usize::from(has_mark && end < words.end && is_end(&end) && !is_end(&(end - 1)));
-        let is_foreign = |link: &&crate::text::Link| {
-            link.score > SURE_LINK && !own.contains(&link.end(0)) && is_lexical(self.word(0, link.end(0)))
-        };
-        let is_clean = |added: Range<usize>| {
-            2 * self.links.iter().filter(is_foreign).filter(|link| added.contains(&link.end(1))).count() <= added.len()
-        };
+        let is_clean = |added: Range<usize>| 2 * self.foreign_links(&own, added.clone()) <= added.len();
         let start = if first < inside.start && is_clean(first..inside.start) {
             self.words[1][first].start
         } else {

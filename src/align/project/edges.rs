@@ -105,14 +105,8 @@ impl Projection<'_> {
             let (inner, outer) =
                 (Span::new(before + open.len_utf8(), after), Span::new(before, after + close.len_utf8()));
             let own = self.touched(0, source);
-            let is_foreign = |link: &crate::text::Link| {
-                link.score > SURE_LINK
-                    && !own.contains(&link.end(0))
-                    && self.touched(1, inner).contains(&link.end(1))
-                    && is_lexical(self.word(0, link.end(0)))
-            };
             let is_near = start - before <= MOST_MISSED_BYTES && after - end <= MOST_MISSED_BYTES;
-            let foreign = self.links.iter().filter(|link| is_foreign(link)).count();
+            let foreign = self.foreign_links(&own, self.touched(1, inner));
             let is_exact = inner == place || is_near && foreign <= usize::from(is_tagged) * own.len();
             let has_own_marks = self.texts[0][..source.start as usize].ends_with(open);
             let spaces = |text: &str| text.len() - text.trim_start().len();

@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use super::Alignment;
 use crate::error::{Error, Result};
-use crate::text::{Link, Span};
+use crate::text::{Link, Span, is_lexical};
 
 /// The most spans of one sentence.
 pub const MAX_SPANS: usize = 4096;
@@ -55,7 +55,7 @@ impl Room {
 
 /// Each span's innermost container. Of equal spans the earlier contains the later, and an empty span at a border is
 /// outside. Of two spans that cross, neither contains the other.
-pub(crate) fn parents(spans: &[Span]) -> Vec<Option<usize>> {
+fn parents(spans: &[Span]) -> Vec<Option<usize>> {
     let mut order: Vec<usize> = (0..spans.len()).collect();
     order.sort_by_key(|&index| (spans[index].start, !spans[index].is_empty(), Reverse(spans[index].end)));
     let (mut parents, mut open) = (vec![None; spans.len()], Vec::<usize>::new());
@@ -70,6 +70,15 @@ pub(crate) fn parents(spans: &[Span]) -> Vec<Option<usize>> {
     parents
 }
 
+/// The spans that lie directly in each span, and last those that lie in none.
+pub(crate) fn children(spans: &[Span]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); spans.len() + 1];
+    for (span, parent) in parents(spans).into_iter().enumerate() {
+        children[parent.unwrap_or(spans.len())].push(span);
+    }
+    children
+}
+
 impl Alignment {
     /// The place in the target of each span of the source, in the same order.
     pub fn project(&self, texts: [&str; 2], spans: &[Span]) -> Result<Vec<Projected>> {
@@ -79,11 +88,7 @@ impl Alignment {
         if let Some(index) = spans.iter().position(|span| span.start > span.end) {
             return Err(Error::input(format!("span {index} ends before it starts")));
         }
-        let mut children = vec![Vec::new(); spans.len() + 1];
-        parents(spans)
-            .into_iter()
-            .enumerate()
-            .for_each(|(span, parent)| children[parent.unwrap_or(spans.len())].push(span));
+        let children = children(spans);
         let within = |span: &Span| {
             Span::new(
                 texts[0].floor_char_boundary(span.start as usize),
@@ -115,6 +120,17 @@ impl Projection<'_> {
 
     fn word(&self, side: usize, index: usize) -> &str {
         self.words[side][index].of(self.texts[side])
+    }
+
+    /// How many sure links come to these target words from lexical source words other than `own`.
+    fn foreign_links(&self, own: &Range<usize>, targets: Range<usize>) -> usize {
+        let is_foreign = |link: &&Link| {
+            link.score > SURE_LINK
+                && !own.contains(&link.end(0))
+                && targets.contains(&link.end(1))
+                && is_lexical(self.word(0, link.end(0)))
+        };
+        self.links.iter().filter(is_foreign).count()
     }
 
     /// The spans with the most evidence choose first, and those that get no word go last.

@@ -155,6 +155,11 @@ impl Grammar {
         }
     }
 
+    /// `None` if the language is not known.
+    pub fn tag(&self) -> Option<String> {
+        (!self.code.is_empty()).then(|| self.code.into())
+    }
+
     fn is_one_of(&self, codes: &str) -> bool {
         codes.split(' ').any(|code| code == self.code)
     }

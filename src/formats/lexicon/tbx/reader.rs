@@ -123,11 +123,8 @@ impl Concept {
         let is_numbered_by_us =
             self.figures.is_some() && id.strip_prefix('c').is_some_and(|number| number.parse::<usize>().is_ok());
         let id = if is_numbered_by_us { "" } else { id };
-        let concept = if has_synonyms || !id.is_empty() {
-            format!("{id} {}:{place}", file.name().rsplit('/').next().unwrap_or_default())
-        } else {
-            String::new()
-        };
+        let concept =
+            if has_synonyms || !id.is_empty() { format!("{id} {}:{place}", file.base_name()) } else { String::new() };
         Details { concept, deprecated: languages.map(deprecated), ..self.own.clone() }
     }
 }
